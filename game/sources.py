@@ -48,6 +48,7 @@ class Request:
     floor: float | None = None
     mapping: Path | None = None
     bones: bool = False
+    fps: float | None = None
     # How to take a table of crash output:
     layout: str | None = None
     angle_units: str | None = None

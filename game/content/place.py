@@ -12,8 +12,9 @@ class Place(StrEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> "Place | None":
-        """Accept what people type: `10 m`, `10M`, `10`."""
-        typed = str(value).lower().replace(" ", "").removesuffix("m").removesuffix(".0") + "m"
+        """Accept what people type: `10 m`, `10M`, `10`, `7,5`."""
+        typed = str(value).lower().replace(" ", "").replace(",", ".")
+        typed = typed.removesuffix("m").removesuffix(".0") + "m"
         return next((place for place in cls if place.value == typed), None)
 
     @property

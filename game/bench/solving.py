@@ -23,7 +23,7 @@ STRANGER = Diver(sex="male", height=1.66, mass=61)  # no technique ships for him
 
 def solver() -> Result:
     """The mean over dives drawn from the unshipped rows, of those that the solver finds."""
-    known = {(dive.number, dive.place) for dive in shipped()}
+    known = {(dive.number, dive.place) for dive in shipped().values()}
     rows = [row for row in table_rows() if row not in known and not row[1].springboard]
     random.Random(0).shuffle(rows)
     pool = standard_entry().pool
@@ -32,7 +32,7 @@ def solver() -> Result:
         while len(pairs) < SOLVER_DIVES:
             number, place = rows.pop()
             dive = Dive(number=number, place=place)
-            warm = solve(dive, STRANGER, pool, shipped())
+            warm = solve(dive, STRANGER, pool, [*shipped().values()])
             if not warm.reason:
                 pairs.append((warm.rollouts, _cold_rollouts(warm.dive, pool)))
                 show(len(pairs) / SOLVER_DIVES)

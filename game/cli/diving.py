@@ -85,9 +85,9 @@ def solve(
     from game.solver.campaign import Campaign
 
     folder = out or user_content() / "dives"
-    campaign = Campaign(library.diver(diver), library.pool(pool), seed, folder)
+    campaign = Campaign(library.diver(diver), library.pool(pool), folder, seed, 1, scheduler)
     results: list[dict[str, Any]] = []
-    for solution in campaign.run(dives, resume=every, scheduler=scheduler):
+    for solution in campaign.run(dives, resume=every):
         dive = solution.dive
         results.append(
             {

@@ -77,9 +77,7 @@ def _request(
         Path | None, Option("--map", metavar="FILE", help="Names the joints of an odd BVH rig.")
     ] = None,
     bones: Annotated[bool, Option("--bones", help="Show a file's own skeleton.")] = False,
-    fps: Annotated[
-        float | None, Option(metavar="N", help="A file's true frames a second.")
-    ] = None,
+    fps: Annotated[float | None, Option(metavar="N", help="A file's true frames a second.")] = None,
     layout: Annotated[
         Layout | None, Option(case_sensitive=False, help="Of a table of crash output.")
     ] = None,

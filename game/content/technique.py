@@ -1,7 +1,8 @@
 """The states of a technique. Angles are in degrees, times in seconds and lengths in metres."""
 
 from difflib import get_close_matches
-from typing import Annotated, Literal, Self
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -10,6 +11,46 @@ from game.diver.joints import AXES, AXES_NAMED
 
 MOST_STIFFNESS = 4.0
 MOST_DAMPING = 1.5
+
+
+class Role(StrEnum):
+    """The part that a state plays in a dive, by which the solver finds it."""
+
+    STANCE = "stance"
+    SHIFT = "shift"
+    FIRST_STEP = "first step"
+    SECOND_STEP = "second step"
+    LAST_STEP = "last step"
+    PLANT = "plant"
+    DRIVE = "drive"
+    HURDLE = "hurdle"
+    PEAK = "peak"
+    ROCK = "rock"
+    RISE = "rise"
+    CROUCH = "crouch"
+    PRESS = "press"
+    TAKEOFF = "takeoff"
+    FLY = "fly"
+    TWIST = "twist"
+    WRAP = "wrap"
+    SQUARE_OUT = "square out"
+    POSITION = "position"
+    COME_OUT = "come out"
+    ENTRY = "entry"
+    UNDER_WATER = "under water"
+
+
+# The name that the solver gives each state. A state with such a name need not give its role.
+USUAL_NAMES = {role: role.capitalize() for role in Role} | {
+    Role.FIRST_STEP: "Step 1",
+    Role.SECOND_STEP: "Step 2",
+    Role.LAST_STEP: "Step 3",
+    Role.CROUCH: "Compression",
+    Role.TAKEOFF: "Decompression",
+    Role.POSITION: "Flight 1",
+    Role.COME_OUT: "Flight 2",
+}
+_USUAL_ROLES = {name: role for role, name in USUAL_NAMES.items()}
 
 
 def _known_axes(values: dict[str, float]) -> dict[str, float]:
@@ -48,7 +89,8 @@ class Until(Spec):
 
 
 class State(Spec):
-    name: Annotated[str, Field(min_length=1, max_length=60)]
+    name: Annotated[str, Field(min_length=1, max_length=60)]  # shown in the window and the report
+    role: Role | None = None  # what the solver takes it for; left out, it follows from a usual name
     pose: Pose = Field({})  # set points; an axis left out goes to 0
     blend: Seconds = 0.2  # for the set points to move there from the last state's
     delay: Annotated[dict[str, Seconds], _AXES] = Field({})  # before an axis starts to move
@@ -64,6 +106,13 @@ class State(Spec):
     reach: Annotated[float, Field(ge=-0.5, le=0.5)] | None = None  # the ankles ahead, in the air
     square: bool = False  # damp a sideways fall and a turn, on both feet
     until: Until = Until()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_usual_role(cls, table: Any) -> Any:
+        if isinstance(table, dict) and "role" not in table:
+            return table | {"role": _USUAL_ROLES.get(str(table.get("name")))}
+        return table
 
     @model_validator(mode="after")
     def _strides_are_timed(self) -> Self:

@@ -7,6 +7,7 @@ import logging
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import BadInput, Failure
@@ -17,7 +18,7 @@ from game.content.pool import Pool
 from game.content.reader import read, read_text
 from game.content.writer import dive_text, file_name
 from game.progress import progress_bar
-from game.solver.repertoire import learn
+from game.solver.repertoire import learn, shipped
 from game.solver.solve import Solution
 
 log = logging.getLogger(__name__)
@@ -25,19 +26,27 @@ log = logging.getLogger(__name__)
 CONNECT_TIMEOUT = 10  # s
 
 
+@dataclass(frozen=True)
 class Campaign:
-    def __init__(self, diver: Diver, pool: Pool, seed: int, folder: Path) -> None:
-        self._diver, self._pool, self._seed, self._folder = diver, pool, seed, folder
+    """How dives are solved, and the folder that their files go to."""
 
-    def run(self, dives: Sequence[Dive], resume: bool, scheduler: str | None) -> Iterator[Solution]:
-        """Results in the order they finish. With `resume`, those of an earlier run come first."""
+    diver: Diver
+    pool: Pool
+    folder: Path
+    seed: int = 0
+    effort: int = 1
+    scheduler: str | None = None  # the address of a Dask cluster
+    known: tuple[Dive, ...] | None = None  # to start from; None for the shipped dives
+
+    def run(self, dives: Sequence[Dive], resume: bool) -> Iterator[Solution]:
+        """Yield results as they finish. With `resume`, those of an earlier run come first."""
         left = []
         for dive in dives:
             if resume and (earlier := self._earlier(dive)):
                 yield earlier
             else:
                 left.append(dive)
-        for solution in self._spread(left, scheduler) if scheduler else self._here(left):
+        for solution in self._spread(left) if self.scheduler and left else self._here(left):
             if not solution.reason:
                 self._save(solution.dive)
             elif resume:
@@ -45,21 +54,29 @@ class Campaign:
             yield solution
 
     def path(self, dive: Dive) -> Path:
-        """One approach never replaces the other's file."""
-        path = self._folder / file_name(dive)
+        """The file for a dive. One approach never replaces the other's file."""
+        path = self.folder / file_name(dive)
+        apart = path.with_stem(f"{path.stem}-{dive.approach_used}")
+        if self.known is not None:
+            return apart if apart.stem in shipped() else path
         with suppress(BadInput):
             if dive.approach and read(path, Dive).runs != dive.runs:
-                return path.with_stem(f"{path.stem}-{dive.approach_used}")
+                return apart
         return path
+
+    @property
+    def _settings(self) -> tuple[Diver, Pool, int, int, tuple[Dive, ...] | None]:
+        return self.diver, self.pool, self.seed, self.effort, self.known
 
     def _here(self, dives: Sequence[Dive]) -> Iterator[Solution]:
         for count, dive in enumerate(dives, 1):
             with progress_bar(f"{count}/{len(dives)} {dive.number} from {dive.place}") as show:
-                solution = learn(dive, self._diver, self._pool, self._seed, show)
+                solution = learn(dive, *self._settings, show)
             yield solution
 
-    def _spread(self, dives: Sequence[Dive], scheduler: str) -> Iterator[Solution]:
-        """Dask gives a lost worker's dives to the others."""
+    def _spread(self, dives: Sequence[Dive]) -> Iterator[Solution]:
+        """Solve on the cluster, which gives a lost worker's dives to the others."""
+        scheduler = self.scheduler
         try:
             from distributed import Client, as_completed
         except ImportError:
@@ -69,7 +86,7 @@ class Campaign:
         except (OSError, ValueError) as error:
             raise BadInput(f"no Dask scheduler answers at {scheduler}: {error}") from None
         with client, progress_bar(f"{len(dives)} dives on {scheduler}") as show:
-            tasks = client.map(learn, dives, diver=self._diver, pool=self._pool, seed=self._seed)
+            tasks = [client.submit(learn, dive, *self._settings) for dive in dives]
             for count, task in enumerate(as_completed(tasks), 1):
                 if task.status != "finished":
                     raise Failure(f"the cluster lost a dive ({task.status}); run again to resume")
@@ -77,15 +94,18 @@ class Campaign:
                 yield task.result()
 
     def _earlier(self, dive: Dive) -> Solution | None:
+        """What an earlier run made of a dive, if it reached it."""
+        refused = None
+        with suppress(BadInput):
+            refused = Solution(dive, 0, 0.0, read_text(self._refusal(dive)))
+        if refused and self.known is not None:
+            return refused  # any file is from a later round of the rebuild
         with suppress(BadInput):
             saved = read(self.path(dive), Dive)
-            if (saved.number, saved.place) == (dive.number, dive.place) and saved.suits(
-                self._diver, self._pool
-            ):
+            same = (saved.number, saved.place) == (dive.number, dive.place)
+            if same and saved.suits(self.diver, self.pool):
                 return Solution(saved, 0, 0.0)
-        with suppress(BadInput):
-            return Solution(dive, 0, 0.0, read_text(self._refusal(dive)))
-        return None
+        return refused
 
     def _save(self, dive: Dive) -> None:
         path = self.path(dive)
@@ -100,9 +120,10 @@ class Campaign:
 
     def _refusal(self, dive: Dive) -> Path:
         """Named for all that the refusal depended on."""
-        build = Build.of(self._diver, dive.place, self._pool, dive.fulcrum).model_dump_json()
-        key = hashlib.sha256(f"{build} {dive.runs} {self._seed}".encode()).hexdigest()[:16]
-        return self._folder / "refused" / f"{dive.number}-{dive.place}-{key}.txt"
+        build = Build.of(self.diver, dive.place, self.pool, dive.fulcrum).model_dump_json()
+        facts = f"{build} {dive.runs} {self.seed} {self.effort} {self.known and len(self.known)}"
+        key = hashlib.sha256(facts.encode()).hexdigest()[:16]
+        return self.folder / "refused" / f"{dive.number}-{dive.place}-{key}.txt"
 
 
 def _keep_copy(path: Path) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Floats
 from game.content.dive import Dive
 from game.content.diver import Diver
+from game.content.technique import Role
 from game.diver.rig import SEX_STRENGTH
 from game.performance import Performance
 from game.rules.number import DiveNumber, Position
@@ -85,12 +86,12 @@ def goals(performance: Performance, dive: Dive, diver: Diver) -> Iterator[Goal]:
 def waypoints(log: np.ndarray, dive: Dive, plan: Plan) -> Iterator[Goal]:
     """Goals on the way, which show a fault coming before the dive's own measures can."""
 
-    def start_of(state: str) -> int:
-        return int(np.searchsorted(log["state"], plan.index(state)))
+    def start_of(role: Role) -> int:
+        return int(np.searchsorted(log["state"], plan.index(role)))
 
     number, lightest = dive.number, _launch(dive).lightest
-    first = min(start_of("Compression"), len(log) - 1) if dive.runs else 0
-    crouch = log[first : start_of("Decompression") + 1]
+    first = min(start_of(Role.CROUCH), len(log) - 1) if dive.runs else 0
+    crouch = log[first : start_of(Role.TAKEOFF) + 1]
     yield Goal("{:.2f} body weights in the crouch", crouch["push"].min(), (lightest, ANY), 0.1)
     if not number.armstand:
         # Before a backward spin, the trunk may go on falling as the push begins.
@@ -98,13 +99,13 @@ def waypoints(log: np.ndarray, dive: Dive, plan: Plan) -> Iterator[Goal]:
         yield Goal("a stoop of {:.0f}°", np.degrees(stoop), (0, 50), 8)
     if dive.runs:
         yield from _after_hurdle(
-            crouch, log[min(start_of("Flight 1") + SETTLED, len(log) - 1)], dive
+            crouch, log[min(start_of(Role.POSITION) + SETTLED, len(log) - 1)], dive
         )
-    for state in ("Flight 1", "Entry") if number.half_twists else ():
-        then = log[min(start_of(state) + 10, len(log) - 1)]
+    for role in (Role.POSITION, Role.ENTRY) if number.half_twists else ():
+        then = log[min(start_of(role) + 10, len(log) - 1)]
         stray = _stray_twist(np.degrees(then["twist"]), number)
-        yield Goal(f"a twist {{:+.0f}}° off in {state}", stray, (-20, 20), 22)
-        yield Goal(f"{{:.1f}} kg m²/s of twist in {state}", then["axial"], (-1, 1), 1.2)
+        yield Goal(f"a twist {{:+.0f}}° off in the {role}", stray, (-20, 20), 22)
+        yield Goal(f"{{:.1f}} kg m²/s of twist in the {role}", then["axial"], (-1, 1), 1.2)
 
 
 def faults(performance: Performance | None, dive: Dive, diver: Diver) -> list[str]:

@@ -12,7 +12,7 @@ from engine.schedule import GRAVITY, STEP
 from game.content.dive import Dive
 from game.content.diver import Diver
 from game.content.pool import Pool
-from game.content.technique import State
+from game.content.technique import Role, State
 from game.control.senses import SENSES
 from game.diver.rig import Rig, build_rig, pads
 from game.solver.goals import ANY, Goal, problem_of, size, vigour
@@ -64,8 +64,8 @@ class Hurdle:
         self._dive, self._diver = dive, diver
         self.plan = plan = Plan(dive)
         self._toe = pads(rig.body, "foot_l")[-1]
-        self._end = plan.index("Compression")
-        self._count = sum(plan.index(knob.state) < self._end for knob in plan.knobs)
+        self._end = plan.index(Role.CROUCH)
+        self._count = sum(plan.index(knob.role) < self._end for knob in plan.knobs)
         copies = max(self._count + 1, POPULATION)
         self.rehearsal = Rehearsal(rig, dive.number, plan.states(plan.guess), copies, plan.settled)
         self.problem = problem_of(list(self.goals(np.zeros(1, SENSES))), self._tries)
@@ -98,9 +98,9 @@ class Hurdle:
         yield Goal("a stoop of {:.0f}°", stoop, wanted.stoop, 4)
         yield Goal("a twist of {:.0f}°", np.degrees(now["twist"]), (0, 0), 2)
         yield Goal("one foot {:.2f} m higher", np.subtract(*now["ankles"][:, 2]), (0, 0), 0.01)
-        stood = log[log["state"] == self.plan.index("Plant")]
+        stood = log[log["state"] == self.plan.index(Role.PLANT)]
         yield Goal("{:.2f} body weights", stood["push"].min(initial=1), (0.3, ANY), 0.1)
-        driving = log[log["state"] == self.plan.index("Drive")]
+        driving = log[log["state"] == self.plan.index(Role.DRIVE)]
         toes = driving["ankles"][..., 2] + driving["soles"] @ self._toe
         clear = (toes[:, 1] - toes[:, 0]).min(initial=1)
         yield Goal("the free toes {:.2f} m clear", clear, (0.03, ANY), 0.015)

@@ -8,11 +8,18 @@ import numpy as np
 from engine.arrays import Floats
 from game.content.dive import Dive
 from game.content.diver import Diver
+from game.content.technique import Role
+from game.rules.number import Group
 from game.solver.estimate import momentum_needed
 from game.solver.plan import Plan, spin
 
-TAKEOFF_STATES = ("Rock", "Rise", "Compression", "Press", "Decompression")
+TAKEOFF_ROLES = (Role.ROCK, Role.RISE, Role.CROUCH, Role.PRESS, Role.TAKEOFF)
 WHOLE, TAKEOFFS, FLIGHTS = 6, 4, 3  # how many neighbours of each kind are tried
+
+
+def family(dive: Dive) -> tuple[Group, bool, bool]:
+    """What dives must share for one's take-off to suit another."""
+    return dive.number.group, dive.place.springboard, dive.runs
 
 
 def starts(plan: Plan, dive: Dive, diver: Diver, solved: Sequence[Dive]) -> list[Floats]:
@@ -45,8 +52,7 @@ def starts(plan: Plan, dive: Dive, diver: Diver, solved: Sequence[Dive]) -> list
             + 0.05 * abs(other.place.height - dive.place.height)
         )
 
-    start = (number.group, dive.place.springboard, dive.runs)
-    kin = [d for d in solved if (d.number.group, d.place.springboard, d.runs) == start]
+    kin = [other for other in solved if family(other) == family(dive)]
     whole = sorted(kin, key=lambda other: unlike_takeoff(other) + unlike_flight(other))[:WHOLE]
     takeoffs = sorted(kin, key=unlike_takeoff)[:TAKEOFFS]
     flights = sorted(solved, key=unlike_flight)[:FLIGHTS]
@@ -55,7 +61,7 @@ def starts(plan: Plan, dive: Dive, diver: Diver, solved: Sequence[Dive]) -> list
     points = [
         # A twist begins on the board, so a plain take-off borrows that part of the flight's own.
         plan.point(
-            [state for state in takeoff.states if state.name in TAKEOFF_STATES],
+            [state for state in takeoff.states if state.role in TAKEOFF_ROLES],
             rest=plan.point(flight.states),
         )
         for takeoff, flight in pairs

@@ -10,14 +10,14 @@ from engine.arrays import Floats
 from game.content import built_in
 from game.content.dive import Dive
 from game.content.spec import Table
-from game.content.technique import State
+from game.content.technique import USUAL_NAMES, Role, State
 from game.control.controller import compiled
 from game.rules.number import DiveNumber
 
 
 @dataclass(frozen=True)
 class Knob:
-    state: str
+    role: Role  # of its state
     path: tuple[str, ...]  # such as ("pose", "hip_flexion")
     low: float
     guess: float
@@ -33,13 +33,14 @@ class Plan:
     def __init__(self, dive: Dive, settled: Sequence[State] = ()) -> None:
         """The first states may be `settled` already, and then have no knobs."""
         self._tables = _as_edited(_drills_for(traits(dive)), dive)
-        self._tables |= {state.name: state.model_dump(exclude_defaults=True) for state in settled}
+        self._tables[: len(settled)] = map(_table, settled)
+        self._roles = [table.get("role") for table in self._tables]
         self.knobs = [
-            Knob(name, path, *values)
-            for name, table in self._tables.items()
+            Knob(table["role"], path, *values)
+            for table in self._tables
             for path, values in _searched(table)
         ]
-        self.settled = self.index(self.knobs[0].state)
+        self.settled = self.index(self.knobs[0].role)
         self.guess = np.array([knob.share(knob.guess) for knob in self.knobs])
 
         # The servos' table is linear in every knob, so a whole batch compiles as one product.
@@ -48,8 +49,8 @@ class Plan:
         tops = [compiled(self.states(corner)).view(float) for corner in np.eye(len(self.knobs))]
         self._slopes = np.nan_to_num(tops, posinf=0) - np.nan_to_num(self._base, posinf=0)
 
-    def index(self, state: str) -> int:
-        return list(self._tables).index(state)
+    def index(self, role: Role) -> int:
+        return self._roles.index(role)
 
     def states(self, point: Floats) -> tuple[State, ...]:
         """The technique as it is written, to four figures of each knob's range."""
@@ -57,8 +58,8 @@ class Plan:
         for knob, share in zip(self.knobs, point.tolist(), strict=True):
             span = knob.high - knob.low
             value = round(knob.low + share * span, 1 if span > 10 else 3)
-            _owner(tables[knob.state], knob.path)[knob.path[-1]] = value
-        return tuple(State.model_validate(table) for table in tables.values())
+            _owner(tables[self.index(knob.role)], knob.path)[knob.path[-1]] = value
+        return tuple(State.model_validate(table) for table in tables)
 
     def fits(self, states: Sequence[State]) -> bool:
         """Whether these are this plan's states, whatever their knobs say."""
@@ -69,11 +70,11 @@ class Plan:
 
     def point(self, states: Sequence[State], rest: Floats | None = None) -> Floats:
         """The values that these states give the knobs. The `rest` are by default first guesses."""
-        tables = {state.name: state.model_dump() for state in states}
+        tables = {state.role: state.model_dump() for state in states}
         point = (self.guess if rest is None else rest).copy()
         for index, knob in enumerate(self.knobs):
-            if knob.state in tables:
-                value = _owner(tables[knob.state], knob.path).get(knob.path[-1])
+            if knob.role in tables:
+                value = _owner(tables[knob.role], knob.path).get(knob.path[-1])
                 if value is not None:
                     point[index] = knob.share(value)
         return point.clip(0, 1)
@@ -105,26 +106,31 @@ def traits(dive: Dive) -> set[str]:
     }
 
 
-def _drills_for(traits: set[str]) -> dict[str, Table]:
-    tables: dict[str, Table] = {}
+def _drills_for(traits: set[str]) -> dict[Role, Table]:
+    tables: dict[Role, Table] = {}
     for drill in copy.deepcopy(built_in("technique/drills")["drill"]):
         if traits.issuperset(drill.pop("when", ())) and traits.isdisjoint(drill.pop("unless", ())):
-            table = tables.setdefault(drill["name"], {})
+            role = Role(drill.pop("role"))
+            table = tables.setdefault(role, {"name": USUAL_NAMES[role], "role": role})
             for key, value in drill.items():
                 table[key] = table.get(key, {}) | value if isinstance(value, dict) else value
     return tables
 
 
-def _as_edited(drills: dict[str, Table], dive: Dive) -> dict[str, Table]:
-    """The dive's own states with the drills' knobs in them, if it still has the drills' states."""
-    own = {state.name: state.model_dump(exclude_defaults=True) for state in dive.states}
-    drilled = [state.name for state in dive.states if state.name in drills]
-    if drilled != list(drills) or len(own) < len(dive.states) or not dive.starts_as_asked:
-        return drills
-    for name, drill in drills.items():
-        for path, values in _searched(drill):
-            _owner(own[name], path)[path[-1]] = values
+def _as_edited(drills: dict[Role, Table], dive: Dive) -> list[Table]:
+    """The dive's own states with the drills' knobs in them, if it still has the drills' roles."""
+    own = [_table(state) for state in dive.states]
+    drilled = [table for table in own if table.get("role") in drills]
+    if [table["role"] for table in drilled] != list(drills) or not dive.starts_as_asked:
+        return list(drills.values())
+    for table in drilled:
+        for path, values in _searched(drills[table["role"]]):
+            _owner(table, path)[path[-1]] = values
     return own
+
+
+def _table(state: State) -> Table:
+    return state.model_dump(exclude_defaults=True)
 
 
 def _searched(table: Table) -> Iterator[tuple[tuple[str, ...], list[float]]]:

@@ -6,14 +6,13 @@ import numpy as np
 
 from engine.physics import FIRST
 from engine.schedule import STEP
-from game.content.technique import State
+from game.content.technique import Role, State
 from game.control.controller import Controller
 from game.control.senses import SENSES
 from game.diver.rig import Rig
 from game.rules.number import DiveNumber
 
 LONGEST = 4.5  # s from the settled states; a try that is still dry by then has fallen over
-LAUNCH = "Decompression"  # the state from which the air is the flight, and no hurdle
 DEEPEST_PRESS = 1.1  # m; an approach that goes lower has left the board
 CLEAR_OF_PLATFORM = 0.1  # s in the air
 
@@ -28,7 +27,8 @@ class Rehearsal:
         self.rollouts, self._settled = 0, settled
         self._controller = controller = Controller(rig, number, states, copies)
         self._floor = rig.level - DEEPEST_PRESS
-        self._launch = next(index for index, state in enumerate(states) if state.name == LAUNCH)
+        # From this state on, being in the air is the flight and not the hurdle.
+        self._launch = [state.role for state in states].index(Role.TAKEOFF)
         senses, shared = controller.senses, []
         while True:
             controller.observe(FIRST)

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
@@ -22,8 +22,9 @@ log = logging.getLogger(__name__)
 
 
 @functools.cache
-def shipped() -> tuple[Dive, ...]:
-    return tuple(read(path, Dive) for path in sorted((BUILT_IN / "dives").glob("*.toml")))
+def shipped() -> dict[str, Dive]:
+    """The built-in dives, by name."""
+    return {path.stem: read(path, Dive) for path in sorted((BUILT_IN / "dives").glob("*.toml"))}
 
 
 def learn(
@@ -31,18 +32,20 @@ def learn(
     diver: Diver,
     pool: Pool,
     seed: int = 0,
+    effort: int = 1,
+    known: Sequence[Dive] | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Solution:
-    """Only the dive's own technique and shipped ones are started from, so a seed repeats.
+    """Solve a dive from its own technique and the `known` ones, by default those shipped.
 
     Where the approach is left open and the usual one fails, the other is tried.
     """
-    solved = (dive, *shipped())
-    usual = solve(dive, diver, pool, solved, seed, progress=progress)
+    solved = (dive, *(shipped().values() if known is None else known))
+    usual = solve(dive, diver, pool, solved, seed, effort, progress)
     if not usual.reason or dive.approach or dive.states or not dive.can_run:
         return usual
     otherwise = dive.model_copy(update={"approach": "standing" if dive.runs else "running"})
-    other = solve(otherwise, diver, pool, solved, seed, progress=progress)
+    other = solve(otherwise, diver, pool, solved, seed, effort, progress)
     spent = usual.rollouts + other.rollouts, usual.seconds + other.seconds
     kept = usual if other.reason else other
     return Solution(kept.dive, *spent, kept.reason)

@@ -4,7 +4,8 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -15,17 +16,19 @@ from game.content.diver import Diver
 from game.content.pool import Pool
 from game.content.technique import State
 from game.solver.hurdle import find_approach
-from game.solver.neighbours import starts
-from game.solver.search import descend, explore
+from game.solver.neighbours import TAKEOFF_ROLES, starts
+from game.solver.search import descend, evolve, explore
 from game.solver.trial import EXACT, Condition, Trial
 
-BUDGET = 9000  # rollouts
+BUDGET = 9000  # rollouts, at an effort of 1
 GOOD = 1.5  # a cost at which no judge would mind what is left
 PATIENCE = 80  # rollouts after which twice that cost will do, and so on
 FAR_BEYOND = 300  # degrees of somersault missing after a descent, at which a dive is given up
 HOPELESS = 90  # the same after exploring as well, over the number of starts tried
 SHORT_OF_SPIN = 0.95  # of the somersaults, under which a refusal says what spin it would take
 HARDENING = 8  # steps of a descent toward a technique that also passes the upsets it failed
+GENERATIONS = 25  # of CMA-ES on the take-off, in each turn of the long search
+SPREAD = 0.1  # of each knob's range, as such a turn begins
 
 Search = Iterator[tuple[Floats, float]]
 Technique = tuple[State, ...]
@@ -45,20 +48,25 @@ def solve(
     pool: Pool,
     solved: Sequence[Dive],
     seed: int = 0,
+    effort: int = 1,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Solution:
-    """Search from the nearest of the `solved` dives."""
+    """Search for a technique, starting from the nearest of the `solved` dives.
+
+    An `effort` above 1 multiplies the budget, and goes on with a long search where the usual one
+    gives up.
+    """
     began = time.perf_counter()
     random = np.random.default_rng(seed)
     approach, spent = find_approach(dive, diver, pool, random) if dive.runs else ((), 0)
     trial = Trial(dive, diver, pool, approach)
-    practice = _Practice(trial, dive, diver, random)
+    practice = _Practice(trial, dive, diver, random, BUDGET * effort)
     states: Technique = ()
     for point, cost in practice.search(solved):
         practice.note(point, cost)
-        progress(trial.rollouts / BUDGET)
+        progress(trial.rollouts / practice.budget)
         states = practice.verified(GOOD * (1 + trial.rollouts / PATIENCE))
-        if states or trial.rollouts >= BUDGET:
+        if states or trial.rollouts >= practice.budget:
             break
     states = states or practice.verified(math.inf)
     fulcrum = fulcrum_for(dive, diver, pool) if dive.place.springboard else None
@@ -72,8 +80,10 @@ def solve(
 class _Practice:
     """One diver's search for one dive."""
 
-    def __init__(self, trial: Trial, dive: Dive, diver: Diver, random: np.random.Generator) -> None:
-        self.trial = trial
+    def __init__(
+        self, trial: Trial, dive: Dive, diver: Diver, random: np.random.Generator, budget: int
+    ) -> None:
+        self.trial, self.budget = trial, budget
         self._dive, self._diver, self._random = dive, diver, random
         self._problem = self.trial.problem([EXACT])
         self._best, self._least = self.trial.plan.guess, math.inf
@@ -81,21 +91,58 @@ class _Practice:
         self._hardened = math.inf  # the cost of the last technique that could not be made robust
 
     def search(self, solved: Sequence[Dive]) -> Search:
-        problem, random = self._problem, self._random
+        problem = self._problem
         points = np.array(starts(self.trial.plan, self._dive, self._diver, solved))
         costs: list[float] = []
         for batch in filter(len, np.split(points, [2, 6])):
             costs += problem.cost(problem.measure(batch)).tolist()
             yield points[np.argmin(costs)], min(costs)
-        for tried, start in enumerate(points[np.argsort(costs)], start=1):
+        ranked = points[np.argsort(costs)]
+        yield from self._quick_search(ranked)
+        if self.budget > BUDGET:
+            for start in itertools.cycle([self._best, *ranked]):
+                yield from self._long_search(start)
+
+    def _quick_search(self, ranked: Floats) -> Search:
+        """Descend and explore from each start in turn, until the dive looks out of reach."""
+        problem, random = self._problem, self._random
+        for tried, start in enumerate(ranked, start=1):
             point = start
             for point, cost in descend(problem, start, random):
                 yield point, cost
             if self._shortfall() > FAR_BEYOND:
                 return
             yield from explore(problem, point, random)
-            if self._shortfall() > HOPELESS / tried:
+            if self._shortfall() > HOPELESS / tried or self.trial.rollouts >= BUDGET:
                 return
+
+    def _long_search(self, start: Floats) -> Search:
+        """Evolve the take-off alone and explore all values, in turns, while the cost falls."""
+        point, least, before = start, np.finfo(float).max, math.inf
+        while least < 0.9 * before:
+            before = least
+            for search in (self._evolve_takeoff, partial(explore, self._problem)):
+                for found, cost in search(point, self._random):
+                    if cost < least:
+                        point, least = found, cost
+                    yield found, cost
+
+    def _evolve_takeoff(self, point: Floats, random: np.random.Generator) -> Search:
+        free = np.array([knob.role in TAKEOFF_ROLES for knob in self.trial.plan.knobs])
+
+        def whole(parts: Floats) -> Floats:
+            points = np.tile(point, (len(parts), 1))
+            points[:, free] = parts
+            return points
+
+        takeoff = replace(self._problem, measure=lambda parts: self._problem.measure(whole(parts)))
+        least = math.inf
+        for part, cost in itertools.islice(
+            evolve(takeoff, point[free], SPREAD, random), GENERATIONS
+        ):
+            if cost < least:
+                best, least = whole(part[None])[0], cost
+            yield best, least
 
     def note(self, point: Floats, cost: float) -> None:
         if cost < self._hope and point is not self._hopeful:
@@ -141,7 +188,7 @@ class _Practice:
             yield from explore(problem, point, self._random)  # from where the loop below has got
 
         for better, _ in search():
-            if self.trial.rollouts >= BUDGET:
+            if self.trial.rollouts >= self.budget:
                 break
             if better is point:
                 continue

@@ -10,7 +10,7 @@ from engine.arrays import Floats
 from game.content.dive import Dive
 from game.content.diver import Diver
 from game.content.pool import Pool
-from game.content.technique import State
+from game.content.technique import Role, State
 from game.control.controller import compiled
 from game.control.senses import SENSES
 from game.diver.rig import build_rig
@@ -38,7 +38,7 @@ class Trial:
         self._dive = dive
         self._rig = build_rig(diver, dive, pool)
         self._rehearsals: dict[float, Rehearsal] = {}
-        self._compression = self.plan.index("Compression")
+        self._crouch = self.plan.index(Role.CROUCH)
 
     @property
     def rollouts(self) -> int:
@@ -91,7 +91,7 @@ class Trial:
         ]
 
     def _run(self, techniques: np.ndarray, condition: Condition, solid: bool) -> list[np.ndarray]:
-        timed = self._compression + self._dive.runs  # a landing ends a running diver's
+        timed = self._crouch + self._dive.runs  # a landing ends a running diver's
         techniques["until"][:, timed, 0] += condition.late
         techniques["delay"][:, timed] += condition.late * self._dive.runs
         return self._rehearsal(condition.mass).run(techniques, solid)

@@ -10,11 +10,10 @@ from game.board import fulcrum_for
 from game.content.dive import Dive
 from game.content.diver import Diver
 from game.content.pool import Pool
-from game.content.technique import State
+from game.content.technique import USUAL_NAMES, Role, State
 from game.control.controller import Controller
 from game.diver.rig import Rig
 from game.progress import progress_bar
-from game.solver.neighbours import TAKEOFF_STATES
 from game.solver.rehearsal import CLEAR_OF_PLATFORM, LONGEST
 from game.studies import planar
 from game.studies.jump import sinking
@@ -22,13 +21,14 @@ from game.studies.planar import Curves, FourBodies
 from game.studies.sweeps import FULCRUM, Best, fulcrum_cases, retimed
 from game.studies.table import Column, Table
 
-TIMED = TAKEOFF_STATES[:-1]  # the last ends when the feet leave
+# The states that end by the clock, each with its key in a row.
+TIMED = {Role.ROCK: "rock", Role.RISE: "rise", Role.CROUCH: "compression", Role.PRESS: "press"}
 COLUMNS = (
     FULCRUM,
     Column("model_height", "Four bodies", "m", ".2f"),
     Column("model_position", "Their feet", "m back", ".2f"),
     Column("height", "Full diver", "m", ".2f"),
-    *(Column(state.lower(), state, "s", ".2f") for state in TIMED),
+    *(Column(key, USUAL_NAMES[role], "s", ".2f") for role, key in TIMED.items()),
     Column("faults", "Faults", format=""),
 )
 PANELS = {
@@ -58,14 +58,14 @@ def advice(dive: Dive, diver: Diver, pool: Pool, solved: Sequence[Dive]) -> Tabl
                 "model_height": float(model.measures(timing[None])[0, 0]),
                 "model_position": float(planar.values(timing)[0]),
                 "height": jump.height,
-                **{state.name.lower(): state.until.time for state in states if state.name in TIMED},
+                **{TIMED[state.role]: state.until.time for state in states if state.role in TIMED},
                 "faults": jump.faults,
             }
             show(len(rows) / len(found))
 
     best = max(found, key=lambda each: (not found[each].jump.faults, found[each].jump.height))
     usual = min(found, key=lambda each: abs(each - fulcrum_for(dive, diver, pool)))
-    times = ", ".join(f"{state} {rows[best][state.lower()]:.2f} s" for state in TIMED)
+    times = ", ".join(f"{USUAL_NAMES[role]} {rows[best][key]:.2f} s" for role, key in TIMED.items())
     notes = [f"Best for this diver: fulcrum {best:g}, with {times}.", _gain(found, best, usual)]
     takeoff = found[best].takeoff
     full = _performed(takeoff.rig, dive, takeoff.states(found[best].timing))

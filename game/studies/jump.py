@@ -10,13 +10,13 @@ from engine.schedule import STEP
 from game.content.dive import Dive
 from game.content.diver import Diver
 from game.content.pool import Pool
-from game.content.technique import State
+from game.content.technique import Role, State
 from game.control.senses import SENSES
 from game.diver.rig import PAD_RADIUS, Rig, build_rig
 from game.performance import Performance, measure
 from game.solver.estimate import momentum_needed
 from game.solver.goals import ANY, SPRINGBOARD, Goal, no_hop, no_stray_torque, problem_of, waypoints
-from game.solver.neighbours import TAKEOFF_STATES
+from game.solver.neighbours import TAKEOFF_ROLES
 from game.solver.plan import Plan
 from game.solver.rehearsal import Rehearsal
 from game.solver.search import descend
@@ -46,7 +46,7 @@ class Takeoff:
         self._free = [
             index
             for index, knob in enumerate(plan.knobs)
-            if knob.state in TAKEOFF_STATES and knob.path[0] in RETIMED
+            if knob.role in TAKEOFF_ROLES and knob.path[0] in RETIMED
         ]
         self.first_timing = technique[self._free]
         self.rig = build_rig(diver, dive, pool)
@@ -76,7 +76,7 @@ class Takeoff:
             return None
         stood = log[log["time"] < performance.takeoff_time]
         sunk = sinking(stood, self.rig)
-        crouch = int(np.searchsorted(stood["state"], self._plan.index("Compression")))
+        crouch = int(np.searchsorted(stood["state"], self._plan.index(Role.CROUCH)))
         top = crouch + int(sunk[crouch : max(int(sunk.argmax()), crouch) + 1].argmin())
         height, *limits = self._goals(performance, log)
         faults = [

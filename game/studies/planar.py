@@ -14,7 +14,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.curves import smoothstep
 from engine.schedule import GRAVITY
-from game.content.technique import State
+from game.content.technique import Role, State
 from game.diver.joints import AXES_NAMED, SEGMENTS, angles_of
 from game.diver.rig import Rig
 from game.solver.goals import ANY, SPRINGBOARD
@@ -25,7 +25,8 @@ BODIES = (("foot", "shank"), ("thigh",), ("pelvis", "chest", "head"), ("upper", 
 PIVOTS = ("foot_l", "shank_l", "thigh_l", "upper_arm_l")  # the segments whose joints they turn on
 JOINTS = ("knee", "hip", "shoulder")
 TURN = np.array([-1, 1, -1])  # how flexing each joint turns the body above it
-POSES = ("Stance", "Rock", "Rise", "Compression", "Rise")  # it ends straight, as it has no spin
+# It ends straight, as it has no spin.
+POSES = (Role.STANCE, Role.ROCK, Role.RISE, Role.CROUCH, Role.RISE)
 
 TICK = 0.008  # s
 TIME = np.arange(-2 * TICK, 2.6, TICK)
@@ -78,8 +79,8 @@ class FourBodies:
     def __init__(self, rig: Rig, states: Sequence[State]) -> None:
         assert rig.board
         body, self._board = rig.body, rig.board
-        poses = {state.name: state.pose for state in states}
-        self._poses = bends(np.array([angles_of(poses[name]) for name in POSES]))
+        poses = {state.role: state.pose for state in states}
+        self._poses = bends(np.array([angles_of(poses[role]) for role in POSES]))
         self._muscles = rig.muscles[[AXES_NAMED[f"{joint}_flexion"][0] for joint in JOINTS]]
         sole = body.bounds[SEGMENTS.index(PIVOTS[0]), 0, 2]
         pivots = body.skeleton.joints[[SEGMENTS.index(name) for name in PIVOTS], 2]

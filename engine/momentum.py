@@ -8,7 +8,7 @@ figure, toward the momentum measured when it was last touched. `correction` adds
 import numpy as np
 from numba import njit
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Floats, Ints
 
 MOMENTUM = np.dtype(
     [
@@ -74,7 +74,8 @@ def measure(
 @njit(cache=True)
 def keep(
     ids: Ints,
-    free: Bools,
+    loaded: bool,
+    contact_forces: Floats,
     root_origins: Floats,
     root_axes: Floats,
     root_velocities: Floats,
@@ -85,7 +86,8 @@ def keep(
     """Correct the roots' velocities: linear in world axes, then angular in the root's own."""
     for sim in ids:
         out = momenta[sim]
-        if not free[sim]:
+        force = contact_forces[sim]
+        if loaded or force[0] or force[1] or force[2]:
             out.free_time = 0.0
             continue
         out.kept[0, 2] -= gravity * step

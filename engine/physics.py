@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import esper
@@ -12,72 +11,99 @@ from mujoco.batch import Batch
 
 from engine import momentum
 from engine.arrays import Bools, Floats, Ints
-from engine.bodies import Figure, Hull, Joint, RigidBody, Skeleton
+from engine.bodies import SERVO, Bodies, Figure, Joint, Joints, Parts, RigidBody, Skeleton
 from engine.errors import Failure
+from engine.motors import MOTOR, drive
 from engine.schedule import GRAVITY, STEP, Stage, World
 
 # Left alone, MuJoCo writes its warnings to a file in the working folder.
 mujoco.set_mju_user_warning(logging.getLogger(__name__).debug)
 
 FIRST = np.zeros(1, np.int32)  # the ids of an Articulation of one
+NO_MOTORS = np.zeros(0, MOTOR)
 
 
 class Articulation:
-    """Copies of one figure with a free root and a motor on every hinge, as a component.
+    """Copies of one figure with a free root, and all that MuJoCo needs to step them.
 
-    Every array has a leading axis of copies. `position`, `rotation` and `momentum` are those of
-    one step ago, which MuJoCo gives for nothing; `pose` gives the present one.
+    Other systems see it through `bodies` and `joints`. With no `motors`, its owner sets torques.
     """
 
-    def __init__(self, model: mujoco.MjModel, start: Floats, copies: int = 1) -> None:
-        self.model = model
+    def __init__(
+        self,
+        model: mujoco.MjModel,
+        start: Floats,
+        copies: int = 1,
+        motors: np.ndarray = NO_MOTORS,
+        shift: tuple[float, float, float] = (0, 0, 0),
+    ) -> None:
+        """`shift` leads from the model's origin to the world's. Only `pose` includes it."""
+        self.model, self.motors = model, motors
         self.segments = segments = segments_of(model)
-        self.batch = Batch(model, copies, nthread=min(copies, os.cpu_count() or 1))
-        self.angle = self.batch.bind("qpos")[:, 7 : 7 + model.nu]
-        self.rate = self.batch.bind("qvel")[:, 6 : 6 + model.nu]
-        self.spin = self.batch.bind("qvel")[:, 3:6]  # of the root, in its own axes
-        self.torque = self.batch.bind("ctrl")
-        self.load = self.batch.bind("xfrc_applied")[:, segments]
-        self.contact_force = self.batch.bind("qfrc_constraint")[:, :3]
-        self.position = self.batch.bind("xipos")[:, segments]
-        self.rotation = self.batch.bind("xmat").reshape(copies, -1, 3, 3)[:, segments]
-        self.origin = self.batch.bind("xpos")[:, segments]
-        self.momentum = np.zeros(copies, momentum.MOMENTUM)
+        self.batch = batch = Batch(model, copies, nthread=min(copies, os.cpu_count() or 1))
+        self.joints = Joints(
+            servo=np.zeros((copies, model.nu), SERVO),
+            angle=batch.bind("qpos")[:, 7 : 7 + model.nu],
+            rate=batch.bind("qvel")[:, 6 : 6 + model.nu],
+            torque=batch.bind("ctrl"),
+        )
+        self.bodies = bodies = Bodies(
+            load=batch.bind("xfrc_applied")[:, segments],
+            position=batch.bind("xipos")[:, segments],
+            rotation=batch.bind("xmat").reshape(copies, -1, 3, 3)[:, segments],
+            origin=batch.bind("xpos")[:, segments],
+            spin=batch.bind("qvel")[:, 3:6],
+            contact_force=batch.bind("qfrc_constraint")[:, :3],
+            momentum=np.zeros(copies, momentum.MOMENTUM),
+        )
         self.mass, self.inertia = model.body_mass[segments].copy(), _inertias(model)[segments]
-        self._root = (self.origin[:, 0], self.rotation[:, 0], self.batch.bind("qvel"))
+        self.powered = np.ones(len(motors), bool)  # the axes whose motors work
+        self.effort = np.zeros(copies)  # the largest torque so far, as a share of its limit
+        self._root = (bodies.origin[:, 0], bodies.rotation[:, 0], batch.bind("qvel"))
         self._scratch = mujoco.MjData(model)
-        self.shift = np.zeros(3)  # m, from the model's origin to the world's, for `pose`
+        self._shift = np.array(shift, float)
 
-        self.batch.qpos = start
-        self.batch.forward(stage=mujoco.mjtStage.mjSTAGE_POS)
-        self._last = (self.position.copy(), self.rotation.copy())
+        batch.qpos = start
+        batch.forward(stage=mujoco.mjtStage.mjSTAGE_POS)
+        self._last = (bodies.position.copy(), bodies.rotation.copy())
         self._measure(np.arange(copies, dtype=np.int32))
 
     @property
     def memory(self) -> tuple[np.ndarray, ...]:
         """All that a step depends on. Restoring a row of each array puts a copy back in time."""
-        return (self.batch.state, self.batch.warning, self.momentum, *self._last)
+        own = (self.joints.servo, self.effort, self.bodies.momentum, *self._last)
+        return (self.batch.state, self.batch.warning, *own)
 
     @property
     def unstable(self) -> Bools:
-        """MuJoCo restarts a simulation that blows up, and says so only in these counters."""
+        """Which copies blew up. MuJoCo restarts those, and says so only in these counters."""
         return self.batch.warning[..., 1].any(axis=1)
 
     def step(self, ids: Ints, loaded: bool = False) -> None:
+        """Step these copies. A figure that is `loaded` is not in free flight."""
+        joints, bodies = self.joints, self.bodies
+        felt = (joints.servo, joints.angle, joints.rate)
+        drive(ids, self.motors, self.powered, *felt, joints.torque, self.effort)
         self.batch.step(ids)
         self._measure(ids)
-        free = ~(self.contact_force.any(axis=1) | loaded)
-        momentum.keep(ids, free, *self._root, GRAVITY, STEP, self.momentum)
+        momentum.keep(
+            ids, loaded, bodies.contact_force, *self._root, GRAVITY, STEP, bodies.momentum
+        )
+
+    def remove_support(self, copies: Bools) -> None:
+        """Take the model's movable body, such as a platform, out of these copies' way."""
+        self.batch.mocap_pos[copies, 0, 2] = -100
 
     def pose(self) -> tuple[Floats, Floats]:
         """The first copy's present positions and orientations, for every body of the model."""
         self._scratch.qpos = self.batch.state[0, 1 : 1 + self.model.nq]
         mujoco.mj_kinematics(self.model, self._scratch)
-        return self._scratch.xipos + self.shift, self._scratch.xquat
+        return self._scratch.xipos + self._shift, self._scratch.xquat
 
     def _measure(self, ids: Ints) -> None:
-        poses = (self.position, self.rotation, *self._last)
-        momentum.measure(ids, self.mass, self.inertia, *poses, STEP, self.momentum)
+        bodies = self.bodies
+        poses = (bodies.position, bodies.rotation, *self._last)
+        momentum.measure(ids, self.mass, self.inertia, *poses, STEP, bodies.momentum)
 
 
 @dataclass(frozen=True)
@@ -121,27 +147,24 @@ def _inertias(model: mujoco.MjModel) -> Floats:
 
 
 def spawn(articulation: Articulation, skeleton: Skeleton, *components: object) -> int:
-    """Make the entities of a figure: its own, one for each segment and one for each joint."""
+    """Make the entities of a figure: its own, one for each segment and one for each joint.
+
+    The figure holds its pose until its entity is given the articulation.
+    """
     figure = Figure.posed(skeleton, *(rows[articulation.segments] for rows in articulation.pose()))
-    entity = esper.create_entity(articulation, figure, *components)
-    model = articulation.model
-    bodies: Sequence[int] = [
-        esper.create_entity(RigidBody(entity, *segment))
-        for segment in zip(
-            skeleton.names,
-            articulation.mass,
-            articulation.inertia,
-            figure.position,
-            figure.orientation,
-            strict=True,
-        )
+    entity = esper.create_entity(figure, *components)
+    model, masses = articulation.model, (articulation.mass, articulation.inertia)
+    segments = zip(skeleton.names, *masses, figure.position, figure.orientation, strict=True)
+    bodies = [
+        esper.create_entity(RigidBody(entity, articulation.bodies, range(at, at + 1), *segment))
+        for at, segment in enumerate(segments)
     ]
     for child, parent in enumerate(skeleton.parents[1:], start=1):
         first, count = model.body_jntadr[child + 1], model.body_jntnum[child + 1]
         names = tuple(model.joint(hinge).name for hinge in range(first, first + count))
-        axes = slice(first - 1, first - 1 + count)
-        views = articulation.angle[0, axes], articulation.torque[0, axes]
-        esper.create_entity(Joint(entity, bodies[parent], bodies[child], names, *views))
+        rows = range(first - 1, first - 1 + count)  # the root's free joint has none
+        joint = Joint(entity, articulation.joints, rows, bodies[parent], bodies[child], names)
+        esper.create_entity(joint)
     return entity
 
 
@@ -153,14 +176,26 @@ def spawn_fixture(articulation: Articulation, skeleton: Skeleton, *components: o
 
 
 class PhysicsSystem(esper.Processor):
+    """Drives each Joint toward its servo's target, and moves each RigidBody under its load."""
+
+    def __init__(self) -> None:
+        self._bodies, self._joints = Parts(RigidBody), Parts(Joint)
+
     def process(self, step: float) -> None:
-        for _, (articulation, figure, hull) in esper.get_components(Articulation, Figure, Hull):
-            articulation.load[0] = hull.load
-            articulation.step(FIRST, loaded=bool(hull.load.any()))
+        with_bodies, with_joints = self._bodies.by_figure(), self._joints.by_figure()
+        for entity, (articulation, figure) in esper.get_components(Articulation, Figure):
+            if entity not in with_bodies:
+                continue
+            bodies, rows = with_bodies[entity]
+            articulation.powered[:] = False
+            if entity in with_joints:
+                articulation.powered[with_joints[entity][1]] = True
+            articulation.step(FIRST, loaded=bool(bodies.load.any()))
             if articulation.unstable[0]:
                 raise Failure("the simulation became unstable, so the run was stopped")
             position, orientation = articulation.pose()
-            figure.move_to(position[articulation.segments], orientation[articulation.segments])
+            segments = articulation.segments
+            figure.move_to(position[segments], orientation[segments], rows)
             for _, (fixture, part) in esper.get_components(Fixture, Figure):
                 if fixture.articulation is articulation:
                     part.move_to(position[fixture.bodies], orientation[fixture.bodies])

@@ -1,11 +1,12 @@
 """One live attempt at a dive: the world with its diver, its water and its record."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import esper
 import numpy as np
 
 from engine import physics
+from engine.bodies import Bodies, Joints
 from engine.closing import Closing
 from engine.motion import Channel, Event, Motion, Prop
 from engine.motion.recorder import Recorder, Role
@@ -102,21 +103,19 @@ class Attempt(Closing):
 
     def __init__(self, entry: Entry, beside: "Attempt | None" = None) -> None:
         self.entry = entry
-        rig = build_rig(entry.diver, entry.dive, entry.pool)
-        if entry.weight != 1:
-            rig = replace(rig, model=rig.weighing(entry.weight))
+        rig = build_rig(entry.diver, entry.dive, entry.pool).weighing(entry.weight)
         self.body = rig.body
         self.control = Controller(rig, entry.dive.number, entry.dive.states)
         self.logbook = Logbook(self.control, entry)
 
         self.world, self.water = (beside.world, beside.water) if beside else _fresh(entry.pool)
         self.world.activate()
-        articulation = self.control.articulation
-        articulation.shift[1] = entry.lane  # the controller works about y = 0
+        # The controller works about y = 0, whatever the lane.
+        self.articulation = articulation = rig.articulated(self.control.start, lane=entry.lane)
         self.swimmer, self.splash = swim.Swimmer(), water.Splash()
         parts = (Role(entry.diver_name), self.swimmer, self.splash)
         self.figure = physics.spawn(articulation, rig.body.skeleton, *parts)
-        recorded, channels = [self.figure], _channels(articulation)
+        recorded, channels = [self.figure], _channels(articulation.bodies, articulation.joints)
         self.board = None
         if rig.board:
             fulcrum = board.fulcrum_for(entry.dive, entry.diver, entry.pool)
@@ -126,12 +125,12 @@ class Attempt(Closing):
         self._recorder = Recorder(recorded, channels)
         self.world.add(Stage.RECORD, self._recorder)
         self.world.add(Stage.RECORD, self.logbook)
-        moving = (self.control, water.hull(rig.body))
+        moving = (articulation, self.control, water.hull(rig.body))
         self.world.add(Stage.RECORD, Starter(self.figure, moving, entry.wait))
 
     @property
     def state(self) -> str:
-        return self.entry.dive.states[self.control.progress["state"][0]].name
+        return self.entry.dive.states[self.control.state].name
 
     @property
     def finished(self) -> bool:
@@ -180,11 +179,11 @@ def _platform(entry: Entry) -> Prop:
     return Prop(PLATFORM, size[None], centre[None, None], np.eye(1, 4)[None])
 
 
-def _channels(body: physics.Articulation) -> dict[str, Channel]:
+def _channels(bodies: Bodies, joints: Joints) -> dict[str, Channel]:
     axes, xyz = tuple(axis.name for axis in AXES), ("x", "y", "z")
     return {
-        "joint_angle": Channel("rad", body.angle[0], axes),
-        "joint_torque": Channel("N m", body.torque[0], axes),
-        "contact_force": Channel("N", body.contact_force[0], xyz),
-        "angular_momentum": Channel("kg m²/s", body.momentum["angular"][0], xyz),
+        "joint_angle": Channel("rad", joints.angle[0], axes),
+        "joint_torque": Channel("N m", joints.torque[0], axes),
+        "contact_force": Channel("N", bodies.contact_force[0], xyz),
+        "angular_momentum": Channel("kg m²/s", bodies.momentum["angular"][0], xyz),
     }

@@ -31,9 +31,9 @@ def report(attempt: Attempt) -> dict[str, Any]:
         "takeoff_velocity": list(performance.takeoff_velocity),
         "hurdle_speed": performance.hurdle_speed,
         "angular_momentum": performance.angular_momentum,
-        "drift_correction": float(attempt.control.articulation.momentum["correction"][0]),
+        "drift_correction": float(attempt.articulation.bodies.momentum["correction"][0]),
         "entry_angle": performance.entry_angle,
-        "peak_torque_share": float(attempt.control.progress["effort"][0]),
+        "peak_torque_share": float(attempt.articulation.effort[0]),
         "states": [
             {"name": event.name, "start": event.time}
             for event in attempt.logbook.events()

@@ -12,6 +12,7 @@ import esper
 import numpy as np
 
 from engine.arrays import Floats
+from engine.bodies import Bodies, Joint, Parts, RigidBody
 from engine.schedule import Stage, World
 from game.content import BUILT_IN
 from game.content.reader import read
@@ -37,7 +38,7 @@ class Swim(Spec):
     tread: list[State]
 
 
-class Repertory(NamedTuple):
+class Strokes(NamedTuple):
     ahead: Floats
     left: Floats
     cycles: dict[str, np.ndarray]
@@ -53,14 +54,18 @@ class Swimmer:
 
 
 class SwimSystem(esper.Processor):
+    def __init__(self) -> None:
+        self._bodies, self._joints = Parts(RigidBody), Parts(Joint)
+
     def process(self, dt: float) -> None:
-        for _, (control, swimmer) in esper.get_components(Controller, Swimmer):
+        for entity, (control, swimmer) in esper.get_components(Controller, Swimmer):
             if swimmer.wet or control.senses["lowest"][0] <= 0:
                 swimmer.wet += dt
                 swimmer.rest -= dt
                 due = swimmer.rest <= 0 if swimmer.cycle else _dive_is_over(control, swimmer)
-                if due:
-                    _next_beat(control, swimmer)
+                bodies, joints = (x.by_figure().get(entity) for x in (self._bodies, self._joints))
+                if due and bodies and joints:
+                    control.replace_state(_next_beat(swimmer, bodies[0]), joints[0])
 
 
 def install(world: World) -> None:
@@ -68,10 +73,10 @@ def install(world: World) -> None:
 
 
 @functools.cache
-def _repertory() -> Repertory:
+def _strokes() -> Strokes:
     swim = read(BUILT_IN / "technique" / "swim.toml", Swim)
     cycles = {name: compiled(getattr(swim, name)) for name in ("turn", "stroke", "tread")}
-    return Repertory(angles_of(swim.ahead), angles_of(swim.left), cycles)
+    return Strokes(angles_of(swim.ahead), angles_of(swim.left), cycles)
 
 
 def _dive_is_over(control: Controller, swimmer: Swimmer) -> bool:
@@ -81,22 +86,20 @@ def _dive_is_over(control: Controller, swimmer: Swimmer) -> bool:
     return bool(last and held >= LAST_STATE) or swimmer.wet >= PATIENCE
 
 
-def _next_beat(control: Controller, swimmer: Swimmer) -> None:
-    body, repertory = control.articulation, _repertory()
+def _next_beat(swimmer: Swimmer, body: Bodies) -> np.ndarray:
+    """Choose the next beat, as a compiled state that has no cue to end it."""
+    strokes = _strokes()
     ahead, left, along = body.rotation[0, CHEST, 2]  # the way up, in the chest's axes
     depth = -body.position[0, HEAD, 2]
     cycle, beat = swimmer.cycle, swimmer.beat + 1
     if along > TURNED and depth < (SUNK if cycle == "tread" else SURFACED):
         cycle = "tread"
         swimmer.surfaced = swimmer.surfaced or swimmer.wet
-    elif cycle is None or beat == len(repertory.cycles[cycle]):  # half a stroke would be wasted
+    elif cycle is None or beat == len(strokes.cycles[cycle]):  # half a stroke would be wasted
         cycle = "turn" if along < TURNED and ahead > PRONE else "stroke"
-    beats = repertory.cycles[cycle]
+    beats = strokes.cycles[cycle]
     beat = beat % len(beats) if cycle == swimmer.cycle else 0
     swimmer.cycle, swimmer.beat, swimmer.rest = cycle, beat, beats["blend"][beat]
-
-    # The beat takes the place of the state that the controller is in, and has no cue to end it.
-    progress, technique = control.progress[0], control.techniques[0]
-    progress["origin"], progress["began"] = body.angle[0], control.senses["time"][0]
-    technique[progress["state"]] = beats[beat]
-    technique["pose"][progress["state"]] += ahead * repertory.ahead + left * repertory.left
+    state = beats[beat].copy()
+    state["pose"] += ahead * strokes.ahead + left * strokes.left
+    return state

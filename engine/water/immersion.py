@@ -9,7 +9,7 @@ import esper
 import numba
 
 from engine.arrays import Floats
-from engine.bodies import Figure, Hull
+from engine.bodies import Figure, Hull, Parts, RigidBody
 from engine.schedule import GRAVITY
 from engine.water.fluid import CURRENT_CELL, DENSITY, FluidColumns, Singles, Vector
 
@@ -32,11 +32,20 @@ WALL_STIFFNESS = 1500.0  # m/s² for each metre of that; it stops 7 m/s
 
 
 class ImmersionSystem(esper.Processor):
+    """Writes the water's load on each Hull, and on each RigidBody of the same figure."""
+
+    def __init__(self) -> None:
+        self._bodies = Parts(RigidBody)
+
     def process(self, dt: float) -> None:
-        for _, (figure, hull) in esper.get_components(Figure, Hull):
+        with_bodies = self._bodies.by_figure()
+        for entity, (figure, hull) in esper.get_components(Figure, Hull):
             hull.load.fill(0)
             for _, columns in esper.get_component(FluidColumns):
                 immerse(figure, hull, columns, dt)
+            if entity in with_bodies:  # a replayed figure has none
+                bodies, rows = with_bodies[entity]
+                bodies.load[0, rows] = hull.load[rows]
 
 
 def immerse(figure: Figure, hull: Hull, columns: FluidColumns, dt: float) -> None:

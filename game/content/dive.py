@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, mo
 
 from engine.errors import BadInput
 from game.content.board import Board, Fulcrum
-from game.content.diver import Diver
+from game.content.diver import BUILD, Diver, JointLimits
 from game.content.place import Place
 from game.content.pool import Pool
 from game.content.poses import describe_axes, with_pose_spelt_out
@@ -44,14 +44,16 @@ class Build(Spec):
     height: float
     mass: float
     strength: float = 1
+    leg_length: float = 1
+    arm_length: float = 1
+    joints: JointLimits = Field(default=(), alias="joint")
     board: Board = Board()
     fulcrum: Fulcrum | None = None
 
     @classmethod
     def of(cls, diver: Diver, place: Place, pool: Pool, fulcrum: float | None = None) -> Self:
         board = pool.board if place.springboard else Board()
-        body = diver.model_dump(include={"sex", "height", "mass", "strength"})
-        return cls(**body, board=board, fulcrum=fulcrum)
+        return cls(**{name: getattr(diver, name) for name in BUILD}, board=board, fulcrum=fulcrum)
 
 
 class Dive(Spec):

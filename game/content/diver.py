@@ -1,10 +1,11 @@
 """A diver file."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from game.content.spec import Colour, Spec
+from game.diver.joints import AXES, axis_named
 
 # kg/m², from a slight child to a heavy adult: the builds that the body's shape stretches to.
 LEAST_BMI, GREATEST_BMI = 14, 35
@@ -13,6 +14,30 @@ LIGHTEST, HEAVIEST = 25, 140  # kg
 
 Cut = Literal["classic", "long", "football"]
 Pattern = Literal["plain", "sides", "band", "chevron"]
+
+
+class JointLimit(Spec):
+    """How one axis of a diver falls short of the human limits in content/anatomy/joints.toml."""
+
+    name: str = Field(description="An axis, such as hip_flexion or knee_flexion_l")
+    range: tuple[float, float] | None = Field(default=None, description="In degrees")
+    strength: float = Field(default=1, ge=0.2, le=1, description="Share of the diver's own")
+
+    @model_validator(mode="after")
+    def _within_human_limits(self) -> Self:
+        low, high = axis_named(self.name).range
+        if self.range and not (low <= self.range[0] <= 0 <= self.range[1] <= high):
+            raise ValueError(
+                f"the range of {self.name} must hold 0, and lie within a person's {low} to {high}"
+            )
+        if self.range and self.range[0] == self.range[1]:
+            raise ValueError(f"the range of {self.name} must leave it room to move")
+        return self
+
+
+Proportion = Annotated[float, Field(ge=0.9, le=1.1)]
+JointLimits = Annotated[tuple[JointLimit, ...], Field(max_length=2 * len(AXES))]
+BUILD = {"sex", "height", "mass", "strength", "leg_length", "arm_length", "joints"}  # not the looks
 
 
 class Diver(Spec):
@@ -28,6 +53,9 @@ class Diver(Spec):
     strength: float = Field(
         default=1, ge=0.5, le=1, description="Share of the human limit on each joint's torque"
     )
+    leg_length: Proportion = 1  # over the usual for this height; the trunk makes up the rest
+    arm_length: Proportion = 1  # over the usual for this height
+    joints: JointLimits = Field(default=(), alias="joint")  # those that are stiffer or weaker
     skin: Colour = Field(default="#d9a07c", description="The skin's colour, as #rrggbb")
     suit: Colour = Field(default="#14307a", description="The swimsuit's colour, as #rrggbb")
     trim: Colour = Field(default="#f2f2ee", description="The pattern's colour, as #rrggbb")
@@ -43,7 +71,7 @@ class Diver(Spec):
     @property
     def build(self) -> "Diver":
         """The same body in the usual looks. Those of one build share what is slow to make."""
-        return Diver(sex=self.sex, height=self.height, mass=self.mass, strength=self.strength)
+        return Diver(**{name: getattr(self, name) for name in BUILD})
 
     def at_height(self, height: float) -> "Diver":
         """As stout as before, and as near to that height as a diver can be."""

@@ -1,13 +1,12 @@
 """The states of a technique. Angles are in degrees, times in seconds and lengths in metres."""
 
-from difflib import get_close_matches
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from game.content.spec import Spec
-from game.diver.joints import AXES, AXES_NAMED
+from game.diver.joints import axis_named
 
 MOST_STIFFNESS = 4.0
 MOST_DAMPING = 1.5
@@ -55,15 +54,13 @@ _USUAL_ROLES = {name: role for role, name in USUAL_NAMES.items()}
 
 def _known_axes(values: dict[str, float]) -> dict[str, float]:
     for name in values:
-        if name not in AXES_NAMED:
-            close = get_close_matches(name, AXES_NAMED, n=1, cutoff=0)[0]
-            raise ValueError(f"no joint axis is called {name!r}; did you mean {close!r}?")
+        axis_named(name)
     return values
 
 
 def _within_range(pose: dict[str, float]) -> dict[str, float]:
     for name, angle in pose.items():
-        low, high = AXES[AXES_NAMED[name][0]].range
+        low, high = axis_named(name).range
         if not low <= angle <= high:
             raise ValueError(f"{name} = {angle:g} is outside a person's {low} to {high} degrees")
     return pose

@@ -6,9 +6,10 @@ import esper
 import numpy as np
 
 from engine.arrays import Ints
-from engine.physics import FIRST, Articulation
+from engine.bodies import Bodies, Joint, Joints, Parts, RigidBody
+from engine.physics import FIRST
 from engine.schedule import GRAVITY, STEP, Stage, World
-from game.content.technique import State
+from game.content.technique import State, Until
 from game.control import servos
 from game.control.senses import FEET, SENSES, SETTING, SHANKS, THIGHS, sense
 from game.control.stance import lifting, shape_of, take_stance
@@ -18,12 +19,16 @@ from game.rules.number import DiveNumber
 
 
 class Controller:
-    """Copies of a diver at the start of a dive, each with its own row of `techniques`."""
+    """The state machines of copies of a diver, each with a technique of its own.
+
+    It reads a figure's Bodies and Joints, and writes only the joints' servos.
+    """
 
     def __init__(
         self, rig: Rig, number: DiveNumber, states: Sequence[State], copies: int = 1
     ) -> None:
         stance = take_stance(rig, number, states[0])
+        self.start = stance.start  # the model's position coordinates
         entry = next((state for state in states if state.until.water == 0), states[-1])
         inertia, below, above = shape_of(rig, entry.pose)
         hip, knee, ankle = rig.body.skeleton.joints[[THIGHS[0], SHANKS[0], FEET[0]], 2]
@@ -54,32 +59,54 @@ class Controller:
         }
         self.setting = np.array([tuple(facts[name] for name in SETTING.names or ())], SETTING)
         self.muscles = rig.muscles
-        self.articulation = Articulation(rig.model, stance.start, copies)
         self.techniques = np.tile(compiled(states), (copies, 1))
         self.senses = np.zeros(copies, SENSES)
         self.senses["time"] = -2 * STEP  # senses run a step behind the physics
         self.progress = np.zeros(copies, servos.PROGRESS)
-        self.progress["origin"] = self.articulation.angle
-        self.progress["mark"] = self.articulation.origin[:, FEET[0], 0]
+        self.progress["origin"] = stance.start[7 : 7 + len(rig.muscles)]
+        self.progress["mark"] = stance.mark
 
     @property
     def memory(self) -> tuple[np.ndarray, ...]:
-        return (self.senses, self.progress, *self.articulation.memory)
+        """All that its next action depends on, with a row for each copy."""
+        return self.senses, self.progress
 
-    def observe(self, ids: Ints) -> None:
-        body = self.articulation
-        seen = (body.position, body.rotation, body.origin, body.contact_force, body.momentum)
-        sense(ids, self.setting, *seen, self.senses)
+    @property
+    def state(self) -> int:
+        """The number of the state that the first copy is in."""
+        return int(self.progress["state"][0])
 
-    def act(self, ids: Ints) -> None:
-        body = self.articulation
+    def observe(self, ids: Ints, bodies: Bodies) -> None:
+        poses = (bodies.position, bodies.rotation, bodies.origin)
+        sense(ids, self.setting, *poses, bodies.contact_force, bodies.momentum, self.senses)
+
+    def act(self, ids: Ints, bodies: Bodies, joints: Joints) -> None:
         plan = (self.setting, self.muscles, self.techniques)
-        felt = (body.angle, body.rate, body.spin)
-        servos.control(ids, *plan, self.senses, *felt, self.progress, body.torque)
+        felt = (joints.angle, joints.rate, bodies.spin)
+        servos.control(ids, *plan, self.senses, *felt, self.progress, joints.servo)
+
+    def load(self, techniques: np.ndarray) -> None:
+        """Give the first copies these compiled techniques."""
+        self.techniques[: len(techniques)] = techniques
+
+    def replace_state(self, state: np.ndarray, joints: Joints) -> None:
+        """Put a compiled state in place of the first copy's, and blend to it from the pose now."""
+        progress = self.progress[0]
+        progress["origin"], progress["began"] = joints.angle[0], self.senses["time"][0]
+        self.techniques[0, self.state] = state
+
+    def set_cues(self, state: int, until: Until) -> None:
+        """Change what ends the state of this number."""
+        self.techniques["until"][:, state] = _limits(until)
+        self.techniques["at_least"][:, state] = until.at_least
+
+    def misjudge(self, angle: float) -> None:
+        """Aim for a somersault that is longer by this angle, in radians."""
+        self.setting["somersault"] += angle
 
 
 def compiled(states: Sequence[State]) -> np.ndarray:
-    """A technique as the servos read it."""
+    """Turn states into the table that the state machine reads."""
     table = np.zeros(len(states), servos.STATE)
     for row, state in zip(table, states, strict=True):
         row["pose"] = angles_of(state.pose)
@@ -90,20 +117,29 @@ def compiled(states: Sequence[State]) -> np.ndarray:
         for name in ("lean", "stride", "reach"):
             row[name] = np.nan if (value := getattr(state, name)) is None else value
         row["on"] = {"left": 0, "right": 1, None: np.nan}[state.on]
-        limits = [getattr(state.until, cue) for cue in servos.CUES]
-        row["until"] = [
-            np.inf if limit is None or limit is False else limit * factor
-            for limit, factor in zip(limits, servos.CUES.values(), strict=True)
-        ]
-        row["at_least"] = state.until.at_least
+        row["until"], row["at_least"] = _limits(state.until), state.until.at_least
     return table
 
 
+def _limits(until: Until) -> list[float]:
+    limits = ((getattr(until, cue), factor) for cue, factor in servos.CUES.items())
+    return [np.inf if x is None or x is False else x * factor for x, factor in limits]
+
+
 class ControlSystem(esper.Processor):
+    """Senses each diver's RigidBody components, and sets the servos of their Joint components."""
+
+    def __init__(self) -> None:
+        self._bodies, self._joints = Parts(RigidBody), Parts(Joint)
+
     def process(self, step: float) -> None:
-        for _, controller in esper.get_component(Controller):
-            controller.observe(FIRST)
-            controller.act(FIRST)
+        with_bodies, with_joints = self._bodies.by_figure(), self._joints.by_figure()
+        for entity, controller in esper.get_component(Controller):
+            if entity in with_bodies:
+                bodies, _ = with_bodies[entity]
+                controller.observe(FIRST, bodies)
+                if entity in with_joints:
+                    controller.act(FIRST, bodies, with_joints[entity][0])
 
 
 def install(world: World) -> None:

@@ -1,4 +1,4 @@
-"""The state machine and the servos under it, compiled once for one diver or many."""
+"""The state machine that sets the servos' targets, compiled once for one diver or many."""
 
 import math
 
@@ -54,7 +54,6 @@ PROGRESS = np.dtype(
         ("lifted", float, 3),  # where that ankle was before
         ("footprint", float, 3),  # and where it is going
         ("cues", float, len(CUES)),  # at the last step
-        ("effort", float),  # the largest torque so far, as a share of its limit
     ],
     align=True,
 )
@@ -80,8 +79,9 @@ def control(
     rates: Floats,
     spins: Floats,
     progresses: np.ndarray,
-    torques: Floats,
+    servos: np.ndarray,
 ) -> None:
+    """Advance each copy's state, and write its joints' targets and gains into `servos`."""
     setting = settings[0]
     for sim in ids:
         now, angle, progress = senses[sim], angles[sim], progresses[sim]
@@ -110,18 +110,12 @@ def control(
 
         shares = square_up(setting, state, now, progress)
         for axis in range(len(muscles)):
-            muscle, rate = muscles[axis], rates[sim, axis]
+            muscle, servo = muscles[axis], servos[sim, axis]
             target[axis] = max(muscle.range[0], min(muscle.range[1], target[axis]))
-            torque = state.stiffness * muscle.stiffness * (target[axis] - angle[axis])
-            torque += state.damping * muscle.damping * (target_rate[axis] - rate)
-
-            way = 1 if torque > 0 else 0
-            shortening = max(rate if way else -rate, 0.0)
-            size = min(abs(torque), max(muscle.limit[way] - muscle.fade[way] * shortening, 0.0))
-            if axis >= LEGS:
-                size *= shares[int(axis >= HIP[1])]
-            torques[sim, axis] = size if way else -size
-            progress.effort = max(progress.effort, size / muscle.limit[way])
+            servo.target, servo.target_rate = target[axis], target_rate[axis]
+            servo.stiffness = state.stiffness * muscle.stiffness
+            servo.damping = state.damping * muscle.damping
+            servo.share = shares[int(axis >= HIP[1])] if axis >= LEGS else 1.0
 
 
 @njit(cache=True)

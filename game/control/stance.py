@@ -27,6 +27,7 @@ class Stance:
     axes: tuple[int, int]  # the ankles or the wrists, which keep the balance
     toward: float  # the sign of x toward the toes or the fingers
     footing: tuple[float, float]  # m from the joint that way, where the platform can push
+    mark: float  # m along x, of the left ankle
 
 
 def take_stance(rig: Rig, number: DiveNumber, state: State) -> Stance:
@@ -74,7 +75,10 @@ def take_stance(rig: Rig, number: DiveNumber, state: State) -> Stance:
         raise BadInput(f"the {joint}s cannot balance the pose of {state.name!r} at that lean")
     footing = (places[[0, -1], 0] - data.xpos[left + 1, 0]) * toward
     data.qpos[[0, 2]] += (_toe_spot(rig, bends, margin) - places[places[:, 0].argmax()])[[0, 2]]
-    return Stance(data.qpos.copy(), (left, right), ends, (axes[0], axes[1]), toward, tuple(footing))
+    start = data.qpos.copy()
+    mujoco.mj_kinematics(rig.model, data)
+    mark = data.body("foot_l").xpos[0]
+    return Stance(start, (left, right), ends, (axes[0], axes[1]), toward, tuple(footing), mark)
 
 
 def _slope(rig: Rig, bends: Floats, back: float) -> float:

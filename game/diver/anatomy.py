@@ -53,6 +53,22 @@ class Anatomy:
         )
         rest_joints = _chain(self.rest_joints, stretch)
         rest_joints[:, 2] = self.rest_joints[:, 2] * height / DRAWN_HEIGHT
+        return self._stretched(stretch, rest_joints)
+
+    def proportioned(self, legs: float, arms: float) -> "Anatomy":
+        """Lengthen the limbs by these factors. The trunk changes to keep the height."""
+        if legs == arms == 1:
+            return self
+        hip, ankle, neck = self.rest_joints[[*map(KINDS.index, ("pelvis", "foot", "head"))], 2]
+        rise = (legs - 1) * (hip - ankle)
+        trunk = 1 - rise / (neck - hip)
+        lengths = {"pelvis": trunk, "chest": trunk, "thigh": legs, "shank": legs}
+        lengths |= {"upper_arm": arms, "forearm": arms}
+        stretch = np.array([np.diag([1, 1, lengths.get(kind, 1.0)]) for kind in KINDS])
+        return self._stretched(stretch, _chain(self.rest_joints, stretch) + np.array([0, 0, rise]))
+
+    def _stretched(self, stretch: Floats, rest_joints: Floats) -> "Anatomy":
+        """Transform each segment in its own axes, and hang it from its new joint."""
         linear = self.turns @ stretch @ self.turns.mT
         shift = _chain(rest_joints, self.turns) - np.einsum("sij,sj->si", linear, self.joints)
         segment = self.segment[self.quilt.patch_of_point]

@@ -103,16 +103,22 @@ def anatomy_of(diver: Diver) -> Anatomy:
 
 @functools.lru_cache(BUILDS)
 def _anatomy(diver: Diver) -> Anatomy:
-    roots = (_mass_by_girth(diver.sex) - diver.mass * (DRAWN_HEIGHT / diver.height) ** 3).roots()
+    figure = diver.sex, diver.leg_length, diver.arm_length
+    roots = (_mass_by_girth(*figure) - diver.mass * (DRAWN_HEIGHT / diver.height) ** 3).roots()
     girth = roots[np.abs(roots - 1).argmin()].real
-    return drawn_anatomy(diver.sex).scaled(diver.height, girth)
+    return _proportioned(*figure).scaled(diver.height, girth)
 
 
-@functools.cache
-def _mass_by_girth(sex: str) -> Polynomial:
+def _proportioned(sex: str, legs: float, arms: float) -> Anatomy:
+    return drawn_anatomy(sex).proportioned(legs, arms)
+
+
+@functools.lru_cache(BUILDS)
+def _mass_by_girth(sex: str, legs: float, arms: float) -> Polynomial:
     """Every point moves in proportion to the girth, so the mass is exactly a cubic in it."""
     girths = [0.7, 0.9, 1.1, 1.3]
-    shapes = (_closed(drawn_anatomy(sex).scaled(DRAWN_HEIGHT, girth)) for girth in girths)
+    figure = _proportioned(sex, legs, arms)
+    shapes = (_closed(figure.scaled(DRAWN_HEIGHT, girth)) for girth in girths)
     return Polynomial.fit(girths, [cone_volumes(faces) @ each for faces, _, each in shapes], 3)
 
 

@@ -1,7 +1,8 @@
-"""The 15 segments and the 38 axes that join them."""
+"""The 15 segments and the 38 axes that join them, with the limits of any person's joints."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from game.content import built_in
@@ -66,6 +67,14 @@ AXES_NAMED = {
     for axis in AXES
     for name in (axis.name, axis.name.removesuffix("_l").removesuffix("_r"))
 }
+
+
+def axis_named(name: str) -> Axis:
+    """The first axis that a name stands for. Raises ValueError, with the nearest name."""
+    if name not in AXES_NAMED:
+        close = get_close_matches(name, AXES_NAMED, n=1, cutoff=0)[0]
+        raise ValueError(f"no joint axis is called {name!r}; did you mean {close!r}?")
+    return AXES[AXES_NAMED[name][0]]
 
 
 def angles_of(pose: Mapping[str, float]) -> "Floats":

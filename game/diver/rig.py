@@ -1,7 +1,7 @@
 """The diver and the platform or board as a MuJoCo model, with the strength of each joint."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import mujoco
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.beam import Chain
 from engine.errors import BadInput
-from engine.physics import add_links, segments_of
+from engine.physics import Articulation, segments_of
 from engine.schedule import GRAVITY, STEP
 from game.board import DEEPEST_SAG, add_board, chain_of, fulcrum_for
 from game.content.board import Board
@@ -18,13 +18,10 @@ from game.content.diver import Diver
 from game.content.place import Place
 from game.content.pool import Pool
 from game.diver.body import Body, build_body
-from game.diver.joints import AXES, SEGMENTS
+from game.diver.joints import SEGMENTS
+from game.diver.model import add_person
+from game.diver.muscles import muscles_of
 
-REFERENCE_SIZE = 69.6 * 1.732  # kg m, the gymnast whose torques the joint table holds
-# Static peaks understate what a jump uses. docs/control.md gives the calibration.
-DYNAMIC_STRENGTH = 1.6
-SEX_STRENGTH = {"male": 1.0, "female": 0.88}
-SERVO_TIME = 0.04  # s, damping over stiffness at gains of 1
 # Inertia on each hinge, in steps of its damping: the least that keeps an explicit servo stable at
 # the highest gains a state may ask for. It is internal, so it leaves the momentum alone.
 ARMATURE = 0.85
@@ -35,38 +32,33 @@ MAT_GIVE = 0.006  # m
 GRIP = 30  # friction this much stiffer than the mat, or a foot that stands alone creeps and turns
 PAD_RADIUS = 0.012  # m
 
-MUSCLE = np.dtype(
-    [
-        ("limit", float, 2),  # N m, in the negative and the positive direction
-        ("fade", float, 2),  # N m s, what each rad/s of shortening takes from the limit
-        ("stiffness", float),  # N m/rad
-        ("damping", float),  # N m s
-        ("range", float, 2),  # rad
-    ],
-    align=True,
-)
-
 
 @dataclass(frozen=True)
 class Rig:
     body: Body
     model: mujoco.MjModel
-    muscles: np.ndarray  # one MUSCLE for each axis
+    muscles: np.ndarray  # one MOTOR for each axis
     height: float  # m, the diver's
     level: float  # m, the top of the platform or the board
     board: Chain | None
 
-    def weighing(self, share: float) -> mujoco.MjModel:
-        """The model of the same diver, no stronger, at a share of the mass."""
+    def articulated(self, start: Floats, copies: int = 1, lane: float = 0.0) -> Articulation:
+        """Copies of the diver in a starting position, this many metres to the left."""
+        return Articulation(self.model, start, copies, self.muscles, (0, lane, 0))
+
+    def weighing(self, share: float) -> "Rig":
+        """The same diver, no stronger, at a share of the mass."""
+        if share == 1:
+            return self
         model = copy.copy(self.model)
         model.body_mass[segments_of(model)] *= share
         model.body_inertia[segments_of(model)] *= share
         mujoco.mj_setConst(model, mujoco.MjData(model))
-        return model
+        return replace(self, model=model)
 
 
 def build_rig(diver: Diver, dive: Dive, pool: Pool) -> Rig:
-    body, muscles = build_body(diver), _muscles(diver)
+    body, muscles = build_body(diver), muscles_of(diver)
     spec = mujoco.MjSpec()
     spec.compiler.degree = True
     spec.memory = 1 << 20
@@ -79,7 +71,7 @@ def build_rig(diver: Diver, dive: Dive, pool: Pool) -> Rig:
     if dive.runs:
         spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
         spec.option.impratio = GRIP
-    _add_segments(spec, body, muscles, dive.runs)
+    _add_diver(spec, diver, muscles, dive.runs)
     place, chain = dive.place, None
     # The stand can be moved, so that a search can take it away from a diver in flight.
     stand = spec.worldbody.add_body(mocap=True, pos=(0, 0, place.height))
@@ -118,18 +110,6 @@ def sole_width(body: Body) -> float:
     return float(high[1] - low[1]) / 3
 
 
-def _muscles(diver: Diver) -> np.ndarray:
-    size = diver.mass * diver.height / REFERENCE_SIZE
-    peak = np.array([axis.torque for axis in AXES]) * size * SEX_STRENGTH[diver.sex]
-    muscles = np.zeros(len(AXES), MUSCLE)
-    muscles["limit"] = peak * DYNAMIC_STRENGTH * diver.strength
-    muscles["fade"] = muscles["limit"] / [axis.speed for axis in AXES]
-    muscles["damping"] = [axis.damping * size for axis in AXES]
-    muscles["stiffness"] = muscles["damping"] / SERVO_TIME
-    muscles["range"] = np.radians([axis.range for axis in AXES])
-    return muscles
-
-
 def _bearing(diver: Diver, board: Board, fulcrum: float) -> Chain:
     chain = chain_of(board, fulcrum)
     if (sag := diver.mass * GRAVITY / chain.tip_stiffness()) > DEEPEST_SAG:
@@ -140,8 +120,8 @@ def _bearing(diver: Diver, board: Board, fulcrum: float) -> Chain:
     return chain
 
 
-def _add_segments(spec: mujoco.MjSpec, body: Body, muscles: np.ndarray, stepping: bool) -> None:
-    links = add_links(spec, body.skeleton, body.mass, body.inertia)
+def _add_diver(spec: mujoco.MjSpec, diver: Diver, muscles: np.ndarray, stepping: bool) -> None:
+    body, (links, hinges) = build_body(diver), add_person(spec, diver)
     for link, name, radii in zip(links, SEGMENTS, body.radii, strict=True):
         # With no affinity of its own, a segment meets the surroundings and no other segment.
         if name.startswith(("foot", "hand")):
@@ -158,11 +138,6 @@ def _add_segments(spec: mujoco.MjSpec, body: Body, muscles: np.ndarray, stepping
             link.add_geom(
                 type=mujoco.mjtGeom.mjGEOM_CAPSULE, size=size, pos=link.ipos, conaffinity=0
             )
-
-    links[0].add_freejoint()
-    for axis, muscle in zip(AXES, muscles, strict=True):
-        armature = ARMATURE * STEP * muscle["damping"]
-        links[axis.segment].add_joint(
-            name=axis.name, axis=axis.direction, range=axis.range, armature=armature
-        )
-        spec.add_actuator(trntype=mujoco.mjtTrn.mjTRN_JOINT, target=axis.name)
+    for hinge, muscle in zip(hinges, muscles, strict=True):
+        hinge.armature = ARMATURE * STEP * muscle["damping"]
+        spec.add_actuator(trntype=mujoco.mjtTrn.mjTRN_JOINT, target=hinge.name)

@@ -12,6 +12,7 @@ from game.content.scene import Neck, Scene
 from game.diver.anatomy import read
 from game.diver.body import anatomy_of, build_body
 from game.diver.joints import AXES, angles_of
+from game.diver.model import add_person
 from game.scenes.dummy import scaled, skeleton_of
 
 # At a tone of 1, a joint resists a turn of this size with the torque of its static peak, and its
@@ -36,26 +37,20 @@ def flesh(build: Diver) -> list[Floats]:
 def add_whole_body(spec: mujoco.MjSpec, scene: Scene, build: Diver) -> tuple[Skeleton, Floats]:
     """Gives its skeleton, and its coordinates at the start."""
     body, angles = build_body(build), angles_of(scene.pose)
-    links = add_links(spec, body.skeleton, body.mass, body.inertia)
+    links, hinges = add_person(spec, build)
     for link, points in zip(links, flesh(build), strict=True):
         spec.add_mesh(name=link.name, uservert=points.ravel(), maxhullvert=HULL_POINTS)
         link.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=link.name, pos=link.ipos)
     for one, other in SOFT:
         spec.add_exclude(bodyname1=one, bodyname2=other)
 
-    links[0].add_freejoint()
     usual = read("dummy")["build"]
     size = build.mass * build.height / (usual["mass"] * usual["height"])
-    for axis, angle in zip(AXES, angles, strict=True):
+    for hinge, axis, angle in zip(hinges, AXES, angles, strict=True):
         stiffness = size * np.mean(axis.torque) / HOLDING_ANGLE
-        links[axis.segment].add_joint(
-            axis=axis.direction,
-            range=np.radians(axis.range),
-            springref=angle,
-            stiffness=scene.tone * stiffness,
-            damping=max(scene.tone, 0.2) * stiffness * HOLDING_TIME,
-            armature=ARMATURE,
-        )
+        hinge.springref, hinge.armature = angle, ARMATURE
+        hinge.stiffness[0] = scene.tone * stiffness
+        hinge.damping[0] = max(scene.tone, 0.2) * stiffness * HOLDING_TIME
     return body.skeleton, np.r_[scene.hips, about((0, 1, 0), np.radians(scene.pitch)), angles]
 
 

@@ -110,11 +110,11 @@ class _Run:
         """The poses and the tensions now, after which it runs on to the next frame."""
         figure, parachute = self._figure, self._parachute
         position, orientation = figure.pose()
-        frame = position.copy(), orientation.copy(), -figure.torque[0]
+        frame = position.copy(), orientation.copy(), -figure.joints.torque[0]
         speeds = self._vehicle_speed(time + STEP * np.arange(STEPS + 1))
         for braking in -np.diff(speeds) / STEP:
-            figure.load[0, :, :3] = np.outer(figure.mass, braking * self._way)
-            figure.torque[0] = -self._webbing.tension(self._lengths)
+            figure.bodies.load[0, :, :3] = np.outer(figure.mass, braking * self._way)
+            figure.joints.torque[0] = -self._webbing.tension(self._lengths)
             if parachute:
                 drag = parachute.drag(figure.batch.qvel[0, -3:], STEP)
                 figure.batch.xfrc_applied[0, parachute.body, :3] = drag

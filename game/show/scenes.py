@@ -155,7 +155,7 @@ class Live(Scene):
             wait += chance.gauss(0, OUT_OF_STEP) if len(self.turn.entries) > 1 else 0
         entry = replace(entry, weight=weight, wait=max(wait, 0))
         self.attempts.append(attempt := Attempt(entry, *self.attempts))
-        attempt.control.setting["somersault"] += math.radians(misjudged)
+        attempt.control.misjudge(math.radians(misjudged))
 
 
 class Again(Scene):

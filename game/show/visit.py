@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from engine.errors import Failure
-from game.control.servos import CUES
+from game.content.technique import Until
 from game.show.cards import BAND, PAPER, Row
 from game.show.coverage import judging
 from game.show.graphics import Canvas, Piece
@@ -21,7 +21,6 @@ READY = 2.0  # s before the diver starts
 RESULT = 4.0  # s for the marks, and again for the table
 GOOD = 0.02  # s either side of the rehearsal's opening, as the meter marks it
 CLEAN, FLAT = 15, 50  # degrees from vertical
-TIME, WATER = (list(CUES).index(cue) for cue in ("time", "water"))
 
 
 class Visit:
@@ -38,8 +37,8 @@ class Visit:
         self._pressed = True
         if self._live and self._opened is None:
             control, opening = self._live.attempts[0].control, self._live.turn.opening
-            if control.progress["state"][0] == opening:
-                control.techniques["until"][0, opening, TIME] = 0
+            if control.state == opening:
+                control.set_cues(opening, Until(time=0))
                 self._opened = -self._live.until(_after_opening(self._live.turn))
 
     def script(self) -> Script:
@@ -156,15 +155,15 @@ def _hand_over(live: Live) -> None:
 
     The states that follow keep the lengths that they had in the rehearsal.
     """
-    turn, technique = live.turn, live.attempts[0].control.techniques[0]
+    turn, control = live.turn, live.attempts[0].control
     assert turn.opening is not None
-    technique["until"][turn.opening], technique["at_least"][turn.opening] = np.inf, 0
+    control.set_cues(turn.opening, Until())
     starts = [event.time for event in turn.guide.events if event.kind == "state"]
     for at in range(turn.opening + 1, len(starts) - 1):
-        if turn.dive.states[at].until.spin_left is not None:
-            water = technique["until"][at, WATER]
-            technique["until"][at] = np.inf
-            technique["until"][at, [TIME, WATER]] = starts[at + 1] - starts[at], water
+        until = turn.dive.states[at].until
+        if until.spin_left is not None:
+            time = starts[at + 1] - starts[at]
+            control.set_cues(at, Until(time=time, water=until.water, at_least=until.at_least))
 
 
 def _verdict(result: Result, late: float | None) -> str:

@@ -10,7 +10,7 @@ from engine.arrays import Floats
 from game.content.dive import Dive
 from game.content.diver import Diver
 from game.content.technique import Role
-from game.diver.rig import SEX_STRENGTH
+from game.diver.muscles import SEX_STRENGTH
 from game.performance import Performance
 from game.rules.number import DiveNumber, Position
 from game.solver.estimate import momentum_needed

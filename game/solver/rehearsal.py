@@ -26,19 +26,21 @@ class Rehearsal:
         """No try may differ from `states` in the first `settled` of them."""
         self.rollouts, self._settled = 0, settled
         self._controller = controller = Controller(rig, number, states, copies)
+        self._body = body = rig.articulated(controller.start, copies)
+        self._memory = (*controller.memory, *body.memory)
         self._floor = rig.level - DEEPEST_PRESS
         # From this state on, being in the air is the flight and not the hurdle.
         self._launch = [state.role for state in states].index(Role.TAKEOFF)
         senses, shared = controller.senses, []
         while True:
-            controller.observe(FIRST)
-            controller.act(FIRST)
+            controller.observe(FIRST, body.bodies)
+            controller.act(FIRST, body.bodies, body.joints)
             if senses["state"][0] >= settled:
                 break
             if senses["state"][0]:
                 shared.append(senses[0].copy())
-            self._start = [array[0].copy() for array in controller.memory]
-            controller.articulation.step(FIRST)
+            self._start = [array[0].copy() for array in self._memory]
+            body.step(FIRST)
         self._first = len(shared)
         self._log = np.zeros((self._first + round(LONGEST / STEP), copies), SENSES)
         self._log[: self._first] = np.array(shared, SENSES)[:, None]
@@ -54,10 +56,10 @@ class Rehearsal:
         hit it then shows by how much, which tells a search which way to go.
         """
         controller, count = self._controller, len(techniques)
-        body, senses, log = controller.articulation, controller.senses, self._log
+        body, senses, log = self._body, controller.senses, self._log
         self.rollouts += count
-        controller.techniques[:count] = techniques
-        for array, row in zip(controller.memory, self._start, strict=True):
+        controller.load(techniques)
+        for array, row in zip(self._memory, self._start, strict=True):
             array[:count] = row
         rows = techniques.view(np.int64).reshape(*techniques.shape, -1)
         differs = (rows != rows[0]).any(axis=2)
@@ -65,21 +67,21 @@ class Rehearsal:
         waiting = np.flatnonzero(branch > self._settled)
         ids = np.flatnonzero(branch <= self._settled).astype(np.int32)
         ends, lowest, state = np.full(count, len(log)), senses["lowest"], senses["state"]
-        platform_height = body.batch.mocap_pos[:, 0, 2]
+        bodies, joints = body.bodies, body.joints
 
         for step in range(self._first, len(log)):
             body.step(ids)
-            controller.observe(ids)
+            controller.observe(ids, bodies)
             progress = controller.progress[:1].copy()
-            controller.act(ids)
+            controller.act(ids, bodies, joints)
             over = lowest <= 0 if until is None else (state >= until) | (lowest <= self._floor)
             if len(waiting) and (state[0] != progress["state"][0] or over[0]):
                 due = (branch[waiting] <= state[0]) | over[0]
                 joining, waiting = waiting[due].astype(np.int32), waiting[~due]
-                for array in controller.memory:
+                for array in self._memory:
                     array[joining] = array[0]
                 controller.progress[joining] = progress
-                controller.act(joining)
+                controller.act(joining, bodies, joints)
                 log[self._first : step, joining] = log[self._first : step, :1]
                 over[joining] = over[0]
                 ids = np.union1d(ids, joining)
@@ -90,9 +92,8 @@ class Rehearsal:
                 if not len(ids):
                     break
             if not solid and step % 8 == 0:
-                platform_height[
-                    (senses["airborne"] > CLEAR_OF_PLATFORM) & (state >= self._launch)
-                ] = -100
+                flying = (senses["airborne"] > CLEAR_OF_PLATFORM) & (state >= self._launch)
+                body.remove_support(flying)
         ends[waiting] = 0
         ends[body.unstable[:count]] = 0
         return [log[:end, copy] for copy, end in enumerate(ends)]

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -98,7 +98,7 @@ class Trial:
 
     def _rehearsal(self, mass: float) -> Rehearsal:
         if mass not in self._rehearsals:
-            rig = replace(self._rig, model=self._rig.weighing(mass)) if mass != 1 else self._rig
+            rig = self._rig.weighing(mass)
             copies = max(len(self.plan.knobs) + 1, POPULATION)
             states = self.plan.states(self.plan.guess)
             self._rehearsals[mass] = Rehearsal(rig, self.number, states, copies, self.plan.settled)

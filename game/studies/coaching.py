@@ -92,14 +92,15 @@ def _gain(found: dict[float, Best], best: float, usual: float) -> str:
 
 def _performed(rig: Rig, dive: Dive, states: Sequence[State]) -> Curves:
     control, senses, angles = Controller(rig, dive.number, states), [], []
+    body = rig.articulated(control.start)
     for _ in range(round(LONGEST / STEP)):
-        control.observe(FIRST)
-        control.act(FIRST)
+        control.observe(FIRST, body.bodies)
+        control.act(FIRST, body.bodies, body.joints)
         senses.append(control.senses.copy())
-        angles.append(control.articulation.angle[0].copy())
+        angles.append(body.joints.angle[0].copy())
         if control.senses["airborne"][0] > CLEAR_OF_PLATFORM:
             break
-        control.articulation.step(FIRST)
+        body.step(FIRST)
     log = np.concatenate(senses)
     end = np.flatnonzero(log["airborne"] == 0)[-1] + 1
     log, joints = log[:end], np.degrees(planar.bends(np.array(angles[:end])))

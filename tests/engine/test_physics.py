@@ -34,7 +34,7 @@ def drift(loaded):
     body, measured = thrown(), []
     for _ in range(375):
         body.step(FIRST, loaded)
-        measured.append(body.momentum["angular"][0].copy())
+        measured.append(body.bodies.momentum["angular"][0].copy())
     return np.linalg.norm(measured - measured[0], axis=1).max() / np.linalg.norm(measured[0]), body
 
 
@@ -42,27 +42,29 @@ def test_momentum_is_measured_as_mujoco_computes_it():
     body = thrown()
     body.step(FIRST)
     momentum = true_momentum(body)
-    assert body.momentum["angular"][0] == pytest.approx(momentum, abs=0.03 * abs(momentum).max())
-    assert body.momentum["velocity"][0] == pytest.approx([-1.0, 0, 2], abs=0.3)
+    assert body.bodies.momentum["angular"][0] == pytest.approx(
+        momentum, abs=0.03 * abs(momentum).max()
+    )
+    assert body.bodies.momentum["velocity"][0] == pytest.approx([-1.0, 0, 2], abs=0.3)
 
 
 def test_a_free_figure_keeps_its_spin_and_the_correction_is_reported():
     kept, body = drift(loaded=False)
     assert kept < 0.01
-    assert body.momentum["correction"][0] > 0
+    assert body.bodies.momentum["correction"][0] > 0
 
 
 def test_a_figure_that_something_touches_is_not_corrected():
     lost, body = drift(loaded=True)
     assert lost > 0.05
-    assert body.momentum["correction"][0] == 0
+    assert body.bodies.momentum["correction"][0] == 0
 
 
 def test_copies_side_by_side_move_as_one_alone_does():
     alone, together = thrown(), thrown(3)
-    together.torque[2] = 50
+    together.joints.torque[2] = 50
     for _ in range(100):
         alone.step(FIRST)
         together.step(np.arange(3, dtype=np.int32))
-    assert (together.position[1] == alone.position[0]).all()
-    assert (together.position[2] != alone.position[0]).any()
+    assert (together.bodies.position[1] == alone.bodies.position[0]).all()
+    assert (together.bodies.position[2] != alone.bodies.position[0]).any()

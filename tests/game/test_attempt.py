@@ -15,6 +15,7 @@ from game.attempt import Attempt, Entry
 from game.content.library import Library
 from game.control.controller import Controller
 from game.report import report
+from game.rules.judging import judge
 from game.solver.trial import Trial
 
 
@@ -40,7 +41,50 @@ def test_the_world_holds_a_diver_of_15_bodies_and_38_axes_and_a_pool():
         while attempt.state != "Decompression":
             attempt.world.step()
         assert bodies["pelvis"].position[2] < standing - 0.04
-        assert knee.angle[0] > np.radians(40)
+        assert knee.shared.angle[0, knee.rows[0]] > np.radians(40)
+
+
+@pytest.mark.parametrize("kind", [Joint, RigidBody])
+def test_no_dive_is_made_without_these_components(kind):
+    with Attempt(entry_for("403B")) as attempt:
+        for entity, _ in esper.get_component(kind):
+            esper.remove_component(entity, kind)
+        attempt.world.advance(4)
+        assert not attempt.motion().channels["joint_torque"].values.any()
+        performance = attempt.logbook.performance()
+    assert performance is None or judge(performance, attempt.entry.dive.number, 0).failed
+
+
+def test_a_joint_that_is_removed_goes_limp_and_the_others_work_on():
+    with Attempt(entry_for("403B")) as attempt:
+        joints = esper.get_component(Joint)
+        esper.delete_entity(next(at for at, x in joints if x.axes == ("knee_flexion_l",)))
+        attempt.world.advance(1)
+        torque = attempt.motion().channels["joint_torque"]
+    limp = [name for name, x in zip(torque.columns, torque.values.T, strict=True) if not x.any()]
+    assert limp == ["knee_flexion_l"]
+
+
+def test_any_system_can_move_a_diver_through_the_joints():
+    with Attempt(entry_for("403B")) as attempt:
+        attempt.world.advance(0.1)
+        esper.remove_component(attempt.figure, Controller)
+        neck = next(x for _, x in esper.get_component(Joint) if "neck_rotation" in x.axes)
+        axis = neck.rows[neck.axes.index("neck_rotation")]
+        neck.shared.servo["target"][0, axis] = 0.5
+        attempt.world.advance(0.4)
+        assert neck.shared.angle[0, axis] == pytest.approx(0.5, abs=0.02)
+
+
+def test_the_water_loads_only_the_segments_that_have_a_rigid_body():
+    with Attempt(entry_for("403B")) as attempt:
+        attempt.run_to_verdict()
+        entity, head = next(x for x in esper.get_component(RigidBody) if x[1].name == "head")
+        esper.remove_component(entity, RigidBody)
+        before = head.shared.load[0].copy()
+        attempt.world.step()
+        unchanged = (head.shared.load[0] == before).all(axis=1)
+    assert np.flatnonzero(unchanged).tolist() == list(head.rows)
 
 
 def test_the_frame_rate_does_not_change_the_result():
@@ -103,7 +147,7 @@ def test_feedback_opens_the_dive_in_time_from_a_platform_it_was_not_solved_for()
 def test_an_unstable_simulation_stops_with_a_message(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Attempt(entry_for("403B")) as attempt:
-        attempt.control.articulation.rate[0] = 1e12
+        attempt.articulation.joints.rate[0] = 1e12
         with pytest.raises(Failure, match="unstable"):
             attempt.finish()
     assert not list(tmp_path.iterdir())

@@ -16,7 +16,7 @@ from game.rules.number import Group, Position
 from game.solver.repertoire import shipped
 from game.solver.trial import Trial
 
-SHIPPED = {f"{dive.number}-{dive.place}-{dive.approach_used}": dive for dive in shipped()}
+SHIPPED = {f"{dive.number}-{dive.place}-{dive.approach_used}": dive for dive in shipped().values()}
 
 
 class Flown:

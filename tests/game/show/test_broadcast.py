@@ -64,7 +64,7 @@ def test_waiting_and_a_lane_change_nothing_but_when_and_where(programme):
 def test_a_dive_that_fails_is_logged_and_skipped(on_air, caplog):
     broadcast, record = on_air(dives=2)
     run(broadcast, lambda: live(broadcast))
-    live(broadcast).attempts[0].control.articulation.rate[0] = 1e12
+    live(broadcast).attempts[0].articulation.joints.rate[0] = 1e12
     run(broadcast, lambda: record.scores)
     assert "Skipped 403C by Rød" in caplog.text and "unstable" in caplog.text
     assert list(record.scores) == ["Μπλε"] and record.played == 2

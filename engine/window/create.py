@@ -1,4 +1,4 @@
-"""Opening a window that has an OpenGL 3.3 context."""
+"""Opening a window that has an OpenGL 3.3 core context."""
 
 from typing import Any
 
@@ -23,26 +23,32 @@ def monitors(instead: str) -> list[Any]:
 
 
 def fill_monitor(title: str, monitor: Any) -> Any:
-    try:
-        return pyglet.window.Window(caption=title, fullscreen=True, screen=monitor)
-    except Exception as error:
-        raise NoDriver(error) from error
+    """Open a window that covers this monitor."""
+    return _open(caption=title, fullscreen=True, screen=monitor)
 
 
 def create_window(title: str, size: tuple[int, int], instead: str) -> Any:
-    """`size` is in points."""
+    """Open a window that can be resized. `size` is in points."""
     screen = monitors(instead)[0]
     width, height = min(size[0], screen.width), min(size[1], screen.height)
-    try:
-        platform: Any = pyglet.gl  # whose Config is abstract until it is imported
-        # No depth buffer: the renderer has its own.
-        config = platform.Config(double_buffer=True, major_version=3, minor_version=3)
-        window = pyglet.window.Window(
-            width, height, title, resizable=True, file_drops=True, config=config
-        )
-    except Exception as error:
-        raise NoDriver(error) from error
+    window = _open(width=width, height=height, caption=title, resizable=True, file_drops=True)
     # macOS measures a screen in points. The others use pixels, which a scaled window may exceed.
     if pyglet.compat_platform != "darwin" and window.height > SCREEN_SHARE * screen.height:
         window.maximize()
     return window
+
+
+def _open(**settings: Any) -> Any:
+    try:
+        kind = pyglet.window.Window  # imported first, or it would make a second shadow window
+        gl: Any = pyglet.gl  # whose Config is abstract until it is imported
+        # No depth buffer: the renderer has its own.
+        config = gl.Config(double_buffer=True, major_version=3, minor_version=3)
+        if pyglet.compat_platform == "win32" and not gl.current_context:
+            # Windows gives a core context only to a program that already has some context. It is
+            # made here and not on import, so that a missing driver is reported in words.
+            pyglet.options.shadow_window = True
+            gl._create_shadow_window()
+        return kind(config=config, **settings)
+    except Exception as error:  # each platform raises its own kind
+        raise NoDriver(error) from error

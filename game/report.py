@@ -1,12 +1,16 @@
 """The report on a finished attempt, as data and as text."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from engine.errors import Failure, printable
+from engine.errors import BadInput, Failure, printable
 from game import water
 from game.attempt import Attempt
-from game.rules.difficulty import difficulty
+from game.content.place import Place
+from game.rules.difficulty import difficulty, not_listed
 from game.rules.judging import judge, over_or_short
+from game.rules.number import DiveNumber
 from game.rules.scoring import total
 
 
@@ -54,14 +58,23 @@ def _board(attempt: Attempt) -> dict[str, Any]:
     return {"board": {"fulcrum": attempt.board.fulcrum, "deflection": deepest}}
 
 
+def difficulty_in_words(report: Mapping[str, Any]) -> str:
+    """Write a report's difficulty, and for an estimate what the table has instead."""
+    if not report["difficulty_is_estimate"]:
+        return str(report["difficulty"])
+    words = f"about {report['difficulty']}"
+    with suppress(BadInput, KeyError, ValueError):  # a recording's report may have been edited
+        words += f" ({not_listed(DiveNumber.parse(report['number']), Place(report['from']))})"
+    return words
+
+
 def as_text(report: dict[str, Any]) -> str:
     out, _, up = report["takeoff_velocity"]
     angle, pool, degree = report["entry_angle"], report["water"], report["difficulty"]
     landing = report["hurdle_speed"]
-    about = "about " if report["difficulty_is_estimate"] else ""
     rows = {
         "Diver": report["diver"],
-        "Difficulty": f"{about}{degree}" if degree else "none in the table or the formula",
+        "Difficulty": difficulty_in_words(report) if degree else "none in the table or the formula",
         "Approach": report["approach"] + f", landing at {landing:.2f} m/s" * bool(landing),
         "Take-off": f"{abs(up):.2f} m/s {'down' if up < 0 else 'up'}, {out:.2f} m/s out",
         "Rotation": f"{report['somersaults']:.2f} somersaults, {report['twists']:.2f} twists",

@@ -1,17 +1,53 @@
 """The commands that look things up."""
 
-from typing import TYPE_CHECKING, Annotated
+import sys
+from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
 from engine.errors import BadInput, printable
 from game.cli.options import Content, DiveName, From, Json, print_json
 from game.content.kinds import KINDS, kind_named
+from game.content.place import Place
+from game.rules import difficulty as rules
+from game.rules.number import DiveNumber
+from game.rules.scoring import BALK, after_balk, counted, read_figure, total, working
 from game.sources import library_of
 
-if TYPE_CHECKING:
-    from game.content.dive import Dive
-    from game.rules.difficulty import Difficulty
+Details = Annotated[
+    bool, Option("--details", help="Print JSON that also tells an estimate from a listed value.")
+]
+
+
+class _Rated(NamedTuple):
+    """A dive that was asked about, with its degree of difficulty."""
+
+    number: DiveNumber
+    place: Place
+    assumed: bool  # neither --from nor a file gave the place
+    degree: rules.Difficulty
+
+    @property
+    def title(self) -> str:
+        return f"{self.number} from {self.place}"
+
+    @property
+    def caveat(self) -> str:
+        """What to add after a difficulty that the formula gave."""
+        if self.degree.source != "formula":
+            return ""
+        how = "an estimate" if self.degree.estimate else "by the formula"
+        return f" (the difficulty is {how}: {rules.not_listed(self.number, self.place)})"
+
+    def facts(self, details: bool) -> dict[str, Any]:
+        facts = {"number": str(self.number), "from": str(self.place)}
+        more = {
+            "difficulty_is_estimate": self.degree.estimate,
+            "difficulty_source": self.degree.source,
+            "from_is_assumed": self.assumed,
+            "listed": list(map(str, rules.listed_positions(self.number, self.place))),
+        }
+        return facts | {"difficulty": self.degree.value} | (more if details else {})
 
 
 def difficulty(
@@ -19,45 +55,62 @@ def difficulty(
     place: From = None,
     content: Content = None,
     json: Json = False,
+    details: Details = False,
 ) -> None:
     """Print degrees of difficulty."""
-    library = library_of(content)
-    dives = [library.dive(name, place) for name in names]
-    degrees = [(dive, _degree(dive)) for dive in dives]
-    if json:
-        print_json({str(dive.number): degree.value for dive, degree in degrees})
-        return
-    for dive, degree in degrees:
-        note = " (an estimate)" if degree.estimate else ""
-        print(f"{dive.number} from {dive.place}: {degree.value}{note}  {dive.number.words}")
+    dives = _rate(names, place, content)
+    if details:
+        print_json([dive.facts(details) for dive in dives])
+    elif json:
+        values: dict[str, float] = {}
+        for dive in dives:
+            if values.setdefault(str(dive.number), dive.degree.value) != dive.degree.value:
+                raise BadInput(f"--json cannot hold {dive.number} from two heights; use --details")
+        print_json(values)
+    else:
+        for dive in dives:
+            about = "about " * dive.degree.estimate
+            print(f"{dive.title}: {about}{dive.degree.value}  {dive.number.words}{dive.caveat}")
+    _print_notes(dives, caveats=json and not details)
 
 
 def score(
     name: DiveName,
-    marks: Annotated[
-        list[float],
+    typed: Annotated[
+        list[str],
         Argument(
             metavar="MARK...",
-            help="Of 5 or 7 judges; or of 9 or 11 for a pair: each diver's, then 5 for synchrony.",
+            help="Such as 4.5, 4,5 or 4½. Of 3, 5 or 7 judges; or of 9 or 11 for a pair: "
+            "each diver's, then 5 for synchrony.",
         ),
     ],
-    degree: Annotated[float | None, Option("--difficulty", help="[default: the table's]")] = None,
+    fixed: Annotated[
+        str | None,
+        Option(
+            "--difficulty",
+            metavar="D",
+            help="Such as 2.0 in a pair's first two rounds. [default: the table's]",
+        ),
+    ] = None,
+    balk: Annotated[bool, Option("--balk", help=f"Take {BALK} from each mark.")] = False,
     place: From = None,
     content: Content = None,
     json: Json = False,
+    details: Details = False,
 ) -> None:
     """Score a panel's marks."""
-    from game.rules.scoring import counted, total, working
-
-    dive = library_of(content).dive(name, place)
-    degree, estimate = _degree(dive) if degree is None else (degree, False)
-    points, kept = total(marks, degree), counted(marks)
-    if json:
-        asked = {"number": str(dive.number), "from": dive.place.value, "difficulty": degree}
-        print_json(asked | {"counted": kept, "score": points})
+    marks = [read_figure(text, "a mark") for text in typed]
+    if balk:
+        marks = after_balk(marks)
+    given = None if fixed is None else rules.Difficulty(read_figure(fixed, "--difficulty"), "given")
+    (dive,) = _rate([name], place, content, given)
+    points = total(marks, dive.degree.value)
+    if json or details:
+        print_json(dive.facts(details) | {"counted": counted(marks), "score": points})
     else:
-        note = " (the difficulty is an estimate)" if estimate else ""
-        print(f"{working(marks, degree)} = {points:.2f}{note}")
+        title = dive.title + f", less {BALK} a mark for a balk" * balk
+        print(f"{title}: {working(marks, dive.degree.value)} = {points:.2f}{dive.caveat}")
+    _print_notes([dive], caveats=json and not details)
 
 
 def list_(
@@ -76,14 +129,27 @@ def list_(
     print("\n".join(map(printable, lines)))
 
 
-def _degree(dive: "Dive") -> "Difficulty":
-    from game.rules.difficulty import difficulty
+def _rate(
+    names: list[str], place: Place | None, content: Content, given: rules.Difficulty | None = None
+) -> list[_Rated]:
+    """Find each dive and, unless one is `given`, its degree of difficulty."""
+    library, dives = library_of(content), []
+    for name, asked in library.placed(names, place):
+        number, at = library.identify(name, asked)
+        if not (degree := given or rules.difficulty(number, at)):
+            unlisted = rules.not_listed(number, at)
+            raise BadInput(f"{number} from {at} is {unlisted}, and the formula does not reach it")
+        dives.append(_Rated(number, at, bool(asked and not place), degree))
+    return dives
 
-    if degree := difficulty(dive.number, dive.place):
-        return degree
-    raise BadInput(
-        f"{dive.number} from {dive.place} is not in the table, and the formula does not reach it"
-    )
+
+def _print_notes(dives: list[_Rated], caveats: bool) -> None:
+    """Name an assumed height on standard error, and any caveats that the output had no room for."""
+    if assumed := next((dive.place for dive in dives if dive.assumed), None):
+        print(f"{assumed} is assumed; --from gives another height", file=sys.stderr)
+    for dive in dives:
+        if caveats and dive.caveat:
+            print(dive.title + dive.caveat, file=sys.stderr)
 
 
 COMMANDS = (difficulty, score, list_)

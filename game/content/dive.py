@@ -22,7 +22,7 @@ WHO_RUNS = "only forward dives can, and reverse ones from a springboard"
 
 def _number(value: Any) -> DiveNumber:
     try:
-        return DiveNumber.parse(str(value))
+        return DiveNumber.parse(str(value)).to_perform()
     except BadInput as error:
         raise ValueError(str(error)) from None
 

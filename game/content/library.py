@@ -152,13 +152,32 @@ class Library:
         moved = self.dive(str(dive.number), place, approach or dive.approach)
         return moved.model_copy(update={"approach": dive.approach}) if dive.approach else moved
 
+    def identify(self, name: str, place: Place | None = None) -> tuple[DiveNumber, Place]:
+        """Find the number and the place that a name stands for. Unlike `dive`, it takes jumps."""
+        if (number := _number(name)) and number.jump:
+            return number, place or self._index().highest_place(number)
+        dive = self.dive(name, place)
+        return dive.number, dive.place
+
+    def placed(self, names: Sequence[str], place: Place | None) -> list[tuple[str, Place | None]]:
+        """Pair each of a command's dives with the place to ask for it from.
+
+        With no `place`, all numbers share one: the highest that any of them would have alone.
+        A file gets None, as it says where it is from.
+        """
+        if place:
+            return [(name, place) for name in names]
+        alone = [self._index().highest_place(number) for number in map(_number, names) if number]
+        shared = max(alone, key=lambda each: each.height, default=None)
+        return [(name, shared if _number(name) else None) for name in names]
+
     def dive_file(
         self, name: str | Path, place: Place | None = None, approach: str | None = None
     ) -> Path | None:
         """Of the files that hold a number and a place, one with this approach is preferred."""
         name = str(name)
         if number := _number(name):
-            index = self._index()
+            number, index = number.to_perform(), self._index()
             return index.find(number, place or index.highest_place(number), approach)
         if re.fullmatch(r"[\d\s]+[A-Za-z]{0,2}\s*", name) and not self._find("dive", name):
             DiveNumber.parse(name)  # says what is wrong with it

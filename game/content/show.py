@@ -10,7 +10,7 @@ from engine.errors import BadInput
 from game.content.faults import Keys, choices
 from game.content.place import Place
 from game.content.spec import Colour, Spec
-from game.rules.scoring import SYNCHRONISED
+from game.rules.scoring import MOST_DIFFICULTY, SYNCHRONISED
 
 if TYPE_CHECKING:
     from game.content.library import Library
@@ -30,6 +30,7 @@ Shots = Annotated[
 ]
 Pause = Annotated[float, Field(ge=0, le=60)]
 Speed = Annotated[float, Field(ge=0.05, le=1)]
+Degree = Annotated[float, Field(gt=0, le=MOST_DIFFICULTY)]
 Gauge = Literal["spin", "inertia", "momentum", "tilt", "twist"]
 Overlay = Literal["strobe", "paths", "centre", "force", "net"]
 
@@ -80,13 +81,14 @@ class Round(Spec):
     note: Line = ""  # over its start list
     place: Place | None = Field(None, alias="from")  # left out, the highest with a file
     synchronised: bool = False  # each competitor dives with a partner
-    judges: Literal[5, 7, 9, 11] | None = None  # left out, 7; or 11 if it is synchronised
+    judges: Literal[3, 5, 7, 9, 11] | None = None  # left out, 7; or 11 if it is synchronised
+    difficulty: Degree | None = None  # of every dive, as 2.0 in a pair's first two rounds
     slots: Annotated[tuple[Slot, ...], Field(max_length=MOST_DIVES)] = Field((), alias="dive")
 
     @model_validator(mode="after")
     def _panel_suits_it(self) -> Self:
         if self.judges and (self.judges in SYNCHRONISED) != self.synchronised:
-            raise ValueError("judges must be 5 or 7, or 9 or 11 with synchronised = true")
+            raise ValueError("judges must be 3, 5 or 7, or 9 or 11 with synchronised = true")
         return self
 
 

@@ -51,6 +51,12 @@ class DiveNumber:
         except ValueError as fault:
             raise BadInput(f"{text.strip()[:40]!r} is not a dive number: {fault}") from None
 
+    def to_perform(self) -> "DiveNumber":
+        """Return this number, or raise BadInput if it cannot be simulated."""
+        if self.jump:
+            raise BadInput(f"{self} is a jump, which can be scored but not yet performed")
+        return self
+
     def __str__(self) -> str:
         digit = _DIGIT[self.group]
         if self.armstand:
@@ -71,6 +77,11 @@ class DiveNumber:
         return self.group in _ARMSTAND.values()
 
     @property
+    def jump(self) -> bool:
+        """Whether it is a plain jump, 100 or 200: feet first, with no somersault."""
+        return not self.half_somersaults and not self.armstand
+
+    @property
     def head_first(self) -> bool:
         return self.half_somersaults % 2 != self.armstand
 
@@ -87,6 +98,8 @@ class DiveNumber:
     @property
     def words(self) -> str:
         """Such as "back 2½ somersaults with 1½ twists, pike"."""
+        if self.jump:
+            return f"{self.group} jump, {self.position.name.lower()}"
         halves = self.half_somersaults
         words = [self.group.value if halves else "armstand"]
         if self.flying:
@@ -132,6 +145,8 @@ def _read_digits(digits: str) -> tuple[Group, int, int, bool]:
     first, second, third, fourth = *digits[:3], digits[3:]
     if digits == "600":
         return Group.ARMSTAND_FORWARD, 0, 0, False
+    if digits in ("100", "200"):
+        return _STANDING[first], 0, 0, False
 
     if first in _STANDING:
         group = _STANDING[first]
@@ -154,7 +169,9 @@ def _read_digits(digits: str) -> tuple[Group, int, int, bool]:
         raise ValueError(f"the first digit is the group, 1 to 6, not {first}")
 
     if third == "0":
-        raise ValueError("the third digit counts half somersaults, and is 0 only in 600")
+        raise ValueError(
+            "the third digit counts half somersaults, and is 0 only in 100, 200 and 600"
+        )
     if first in _STANDING:
         if fourth and third != "1":
             raise ValueError(

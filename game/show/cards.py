@@ -95,7 +95,7 @@ class Cards:
 
         yield self._name(turn, top, place, standing)
         yield Piece((self.left, top + 100), (BAND - 220, 76), words, 0.15)
-        yield self._figure(top, 176, "DIFFICULTY", f"{turn.difficulty:.1f}", 0.3, bright=False)
+        yield self._figure(top, 176, "DIFFICULTY", turn.difficulty_text, 0.3, bright=False)
 
     def marks(self, turn: Turn, result: Result) -> Iterator[Piece]:
         """They come up one by one, and those that do not count are struck out."""
@@ -123,7 +123,7 @@ class Cards:
             if not counts:
                 canvas.box(middle - 0.8 * size, 39, 1.6 * size, 3, GREY)
 
-        yield self._name(turn, top, str(turn.dive.number), f"Difficulty {turn.difficulty:.1f}")
+        yield self._name(turn, top, str(turn.dive.number), f"Difficulty {turn.difficulty_text}")
         yield Piece((self.left, top + 100), (width, 146), ground, 0.08)
         kept = counting(result.marks)
         for at, (left, value) in enumerate(zip(lefts, result.marks, strict=True)):

@@ -22,7 +22,7 @@ from game.content.place import Place
 from game.content.reader import parse, read_text
 from game.content.show import MOST_CHOICES, Competitor, Round, Show, Slot
 from game.performing import sketch
-from game.rules.difficulty import difficulty
+from game.rules.difficulty import Difficulty, difficulty, not_listed
 from game.rules.number import Position
 from game.show.branding import fonts_of, logo_of
 from game.sources import entry_of
@@ -45,7 +45,12 @@ class Turn:
     judges: int
     entries: tuple[Entry, ...]  # one diver's, or a pair's
     guide: Motion  # a rehearsal, from which the cameras know where the divers will go
-    difficulty: float
+    difficulty: Difficulty
+
+    @property
+    def difficulty_text(self) -> str:
+        """The difficulty as the cards show it."""
+        return f"{'≈' * self.difficulty.estimate}{self.difficulty.value}"
 
     @property
     def name(self) -> str:
@@ -77,8 +82,8 @@ class Programme:
 
     @property
     def fingerprint(self) -> str:
-        """Standings belong to one running order."""
-        order = [(turn.round, turn.name, turn.slot.dive) for turn in self.turns]
+        """Standings belong to one running order, with one set of difficulties."""
+        order = [(turn.round, turn.name, turn.slot.dive, turn.difficulty) for turn in self.turns]
         return hashlib.sha256(repr(order).encode()).hexdigest()[:16]
 
     def turn(self, played: int) -> Turn:
@@ -127,10 +132,15 @@ def prepare(
         wanted += [(-1, ("visitors", "dives"), slot) for slot in slots]
     for index, keys, slot in wanted:
         try:
-            turns.append(coach.turn(slot, index))
+            turns.append(turn := coach.turn(slot, index))
         except Failure as failure:
             log.warning("%s", source.fault(keys, f"{slot.dive} is left out: {failure}"))
             left_out += 1
+            continue
+        if turn.difficulty.estimate:
+            unlisted = not_listed(turn.dive.number, turn.dive.place)
+            what = f"the difficulty of {slot.dive} is an estimate: {unlisted}"
+            log.warning("%s", source.fault(keys, what))
     order = tuple(turn for turn in turns if turn.round >= 0)
     if not order:
         raise Failure(f"{path}: none of its dives can be performed")
@@ -160,23 +170,31 @@ class _Coach:
         narrow = not dive.place.springboard and pool.platform_size(dive.place)[1] < PAIR_ROOM
         if round_.synchronised and narrow:
             raise BadInput(f"the {dive.place} platform is too narrow for two")
-        if not (degree := difficulty(dive.number, dive.place)):
-            raise BadInput("it has no degree of difficulty")
+        fixed = Difficulty(round_.difficulty, "given") if round_.difficulty else None
+        if not (degree := fixed or difficulty(dive.number, dive.place)):
+            unlisted = not_listed(dive.number, dive.place)
+            raise BadInput(f"it has no degree of difficulty, and is {unlisted}")
         moments = ["title", *(event.name or event.kind for event in guide.events)]
         for at in (caption.at for caption in slot.captions if caption.at not in moments):
             raise BadInput(f"a caption cannot be at {at!r}{choices(at, moments)}")
         judges = round_.judges or (11 if round_.synchronised else 7)
-        turn = Turn(slot, index, judges, entries, guide, degree.value)
+        turn = Turn(slot, index, judges, entries, guide, degree)
         if index < 0 and turn.opening is None:
             raise BadInput("a visitor needs a somersault in tuck or pike to open out of")
         return turn
 
     def easiest(self, turns: tuple[Turn, ...]) -> Iterator[Turn]:
         """Of the show's own dives, those that a visitor can choose."""
+        # By each dive's own difficulty, which a visitor gets even if its round fixes another.
+        rated = [
+            (degree.value, turn)
+            for turn in turns
+            if turn.opening is not None
+            and (degree := difficulty(turn.dive.number, turn.dive.place))
+        ]
         suitable = {
             (turn.dive.number, turn.dive.place): turn.slot.dive
-            for turn in sorted(turns, key=lambda turn: turn.difficulty)
-            if turn.opening is not None
+            for _, turn in sorted(rated, key=lambda each: each[0])
         }
         for (_, place), name in list(suitable.items())[:MOST_CHOICES]:
             try:

@@ -130,7 +130,8 @@ class Live(Scene):
         faults = [fault for verdict in verdicts for fault in verdict.deductions]
         remarks = [verdict.failed for verdict in verdicts if verdict.failed]
         remarks += [fault.why for fault in sorted(faults, key=lambda fault: -fault.points)]
-        return Result(marks, total(marks, self.turn.difficulty), performances[0], [*remarks, ""][0])
+        score = total(marks, self.turn.difficulty.value)
+        return Result(marks, score, performances[0], [*remarks, ""][0])
 
     def footage(self) -> Generator[None, None, Motion]:
         """All that has happened so far. It takes a frame for each diver."""

@@ -17,7 +17,7 @@ def open_round(studio: Studio, live: Live, first: bool) -> Script:
             turn.entries[0].diver,
             turn.name,
             turn.dive.number.words.capitalize(),
-            f"{turn.difficulty:.1f}",
+            turn.difficulty_text,
         )
         for turn in turns
     ]

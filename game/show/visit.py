@@ -66,7 +66,7 @@ class Visit:
                         None,
                         turn.dive.number.words.capitalize(),
                         f"{turn.dive.place.height:g} m",
-                        f"{turn.difficulty:.1f}",
+                        turn.difficulty_text,
                         at == self._choice,
                     )
                     for at, turn in enumerate(choices)

@@ -3,6 +3,7 @@
 from imgui_bundle import ImVec2, imgui
 
 from engine.motion import Notes
+from game.report import difficulty_in_words
 from game.rules.judging import over_or_short
 from game.rules.scoring import counted, counting
 from game.window import theme, widgets
@@ -16,8 +17,7 @@ def draw(report: Notes, pending: bool) -> None:
         return
     if report["difficulty"] and report["score"] is not None:
         widgets.heading(f"{report['score']:.2f}", theme.HUGE, theme.GOLD)
-        about = "about " * report["difficulty_is_estimate"]
-        widgets.note(f"({_sum(report['marks'])}) × difficulty {about}{report['difficulty']:.1f}")
+        widgets.note(f"({_sum(report['marks'])}) × difficulty {difficulty_in_words(report)}")
     else:
         widgets.note("The rules give this dive no degree of difficulty, so it has no total.")
     _marks(report["marks"])

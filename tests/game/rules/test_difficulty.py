@@ -16,10 +16,11 @@ def rows(path):
 @pytest.mark.parametrize(
     ("number", "place", "expected"),
     [
-        ("307C", "10m", Difficulty(3.4)),
-        ("307C", "3m", Difficulty(3.5)),
-        ("5132B", "10m", Difficulty(2.2)),  # unlisted: 1.5 + 0.1 + 0.6 + 0
-        ("613B", "10m", Difficulty(2.2, estimate=True)),  # unlisted: 1.5 + 0.3 + 0.2? + 0.2?
+        ("307C", "10m", Difficulty(3.4, "table")),
+        ("307C", "3m", Difficulty(3.5, "table")),
+        ("5133D", "3m", Difficulty(2.3, "formula")),  # unlisted: 1.5 + 0 + 0.8 + 0
+        ("5132B", "10m", Difficulty(2.2, "formula", True)),  # 1.5 + 0.1 + 0.6 + 0; only D is listed
+        ("613B", "10m", Difficulty(2.2, "formula", True)),  # unlisted: 1.5 + 0.3 + 0.2? + 0.2?
         ("109C", "5m", None),
         ("1013C", "10m", None),
         ("612B", "3m", None),
@@ -36,7 +37,7 @@ def test_every_row_of_the_reference_table_matches(shared):
     }
     assert sorted(table_rows()) == sorted(table)
     for dive, row in table.items():
-        assert difficulty(*dive) == Difficulty(float(row["dd"]), estimate=False)
+        assert difficulty(*dive) == Difficulty(float(row["dd"]), "table")
         computed = by_formula(*dive)
         assert (str(computed.value) if computed else "") == row["formula_dd"]
 
@@ -70,7 +71,7 @@ def test_the_formula_matches_the_reference_cells_for_unlisted_dives_too(shared):
         if "".join(sorted(row["component"] for row in used)).rstrip("E") != needed:
             return None
         value = round(sum(float(row["value"]) for row in used), 1)
-        return Difficulty(value, any(row["status"] == "unverified" for row in used))
+        return Difficulty(value, "formula", any(row["status"] == "unverified" for row in used))
 
     checked = 0
     for digits, letter in product(range(100, 6400), "ABCD"):

@@ -22,6 +22,7 @@ def accepted():
     ("text", "words", "head_first"),
     [
         ("101A", "forward dive, straight", True),
+        ("200B", "back jump, pike", False),
         ("402C", "inward somersault, tuck", False),
         ("113B", "forward flying 1½ somersaults, pike", True),
         ("1011C", "forward 5½ somersaults, tuck", True),
@@ -44,7 +45,8 @@ def test_names(text, words, head_first):
         ("403E", "position letter .* not E"),
         ("403", "letter is missing"),
         ("123B", "second digit .* not 2"),
-        ("100A", "third digit"),
+        ("300A", "third digit"),
+        ("110B", "third digit"),
         ("1003B", "third digit"),
         ("1032B", "twisting dive starts with 5"),
         ("103D", "only for twisting"),

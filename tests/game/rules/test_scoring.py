@@ -23,7 +23,7 @@ def test_eleven_judges_keep_the_middle_mark_for_each_diver():
     assert total([5, 6.5, 6, 9, 9.5, 7, 8, 7.5, 8, 9, 6], 3) == 69.3
 
 
-@pytest.mark.parametrize("judges", [0, 3, 6, 8, 10, 12])
+@pytest.mark.parametrize("judges", [0, 2, 4, 6, 8, 10, 12])
 def test_other_panels_are_refused(judges):
     with pytest.raises(BadInput, match=f"5 or 7 marks, not {judges}"):
         total([7] * judges, 2)

@@ -8,6 +8,7 @@ from PIL import Image
 from engine.errors import BadInput
 from game.content import BUILT_IN
 from game.content.library import Library
+from game.rules.scoring import counted
 from game.show.programme import prepare
 
 
@@ -42,6 +43,8 @@ def test_three_shows_ship_and_each_of_their_dives_has_a_technique(divesim):
         ('["mine"]', '["mien"]', "no dive named 'mien'"),
         ('"Μπλε"', '"Rød" ', "given twice"),
         ("synchronised = true", "judges = 9", "9 or 11 with synchronised"),
+        ("synchronised = true", "difficulty = 20", "difficulty"),
+        ('["mine"]', '["100A"]', "can be scored but not yet performed"),
         ("replay_speed = 1", 'logo = "club.png"', "no file 'club.png'"),
         ("synchronised = true", 'dive = [{ by = "Rod", dive = "101A" }]', "no competitor"),
     ],
@@ -67,6 +70,30 @@ def test_a_broken_dive_file_is_left_out(club, caplog):
     assert [turn.name for turn in programme.turns] == ["Rød", "Rød"] and programme.left_out == 1
     assert "mine is left out" in caplog.text and "mine.toml:1:" in caplog.text
     assert programme.logo.size == (1024, 171)
+
+
+def test_a_round_can_fix_the_difficulty_and_have_three_judges(club, on_air):
+    edit(club, "synchronised = true", "synchronised = true\ndifficulty = 2")
+    edit(club, 'name = "Alone"', 'name = "Alone"\njudges = 3')
+    edit(club, 'visitors.dives = ["305C-10m"]', "visitors.welcome = true")
+    programme = prepare(Library(), "club")
+    assert [turn.difficulty_text for turn in programme.turns] == ["1.8", "1.8", "2.0"]
+    assert [turn.difficulty_text for turn in programme.choices] == ["1.8"]
+    for played, judges, factor in ((0, 3, 1.8), (2, 11, 0.6 * 2)):
+        broadcast, record = on_air(played=played, show=programme)
+        while not record.scores:
+            broadcast.frame(0.5)
+        result = broadcast.studio.scene.result(0)
+        assert len(result.marks) == judges
+        assert result.score == pytest.approx(sum(counted(result.marks)) * factor) and result.score
+
+
+def test_an_estimated_difficulty_is_shown_as_one(club, caplog):
+    text = (BUILT_IN / "dives" / "5251B-10m.toml").read_text("utf-8")
+    (club / "dives" / "mine.toml").write_text(text.replace('"5251B"', '"5251D"'), "utf-8")
+    programme = prepare(Library(), "club", visitors=False)
+    assert programme.turns[1].difficulty_text == "≈2.2"
+    assert "mine is an estimate: not in the table, which has 5251B and 5251C" in caplog.text
 
 
 def test_a_logo_is_opened_only_as_a_png_or_a_jpeg(club):

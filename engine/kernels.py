@@ -1,4 +1,4 @@
-"""When a cached Numba kernel is stale.
+"""Numba kernels whose cached code is never stale.
 
 Numba compiles in the kernels and constants that a kernel imports, but looks only at the kernel's
 own file. After an edit or an upgrade it would go on running the old physics.
@@ -7,17 +7,30 @@ own file. After an edit or an upgrade it would go on running the old physics.
 import hashlib
 import sys
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numba import njit
 from numba.core import caching
 from numba.extending import is_jitted
 
 
+def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """Decorate as `numba.njit(cache=True)` does, with no change to other programs' kernels."""
+    if function is None:
+        return partial(kernel, **options)
+    compiled = njit(function, **options)
+    with suppress(RuntimeError):  # no folder can be written, so it compiles in every run
+        compiled._cache = _Cache(function)
+    return compiled
+
+
 @cache
 def stamp(module: str) -> bytes:
-    """Of a module's file, and of the kernels and constants that it has imported by name."""
+    """Digest a module's file, and the kernels and constants that it has imported by name."""
     names = vars(sys.modules[module])
     digest = hashlib.sha256(Path(names["__file__"]).read_bytes())
     for name, value in names.items():
@@ -31,26 +44,34 @@ def stamp(module: str) -> bytes:
 
 
 class _Stamped:
-    def __init__(self, kernel: Callable[..., object], file: str) -> None:
-        super().__init__(kernel, file)  # type: ignore[call-arg]
-        self._module = kernel.__module__
+    def __init__(self, function: Callable[..., object], file: str) -> None:
+        super().__init__(function, file)  # type: ignore[call-arg]
+        self._module = function.__module__
 
     def get_source_stamp(self) -> bytes:
         return stamp(self._module)
 
     def get_disambiguator(self) -> str:
-        """Numba lists code before it writes it, so old code must never have the same file name."""
+        """Name each version's files apart, since Numba lists code before it writes it."""
         line = super().get_disambiguator()  # type: ignore[misc]
         return f"{line}-{stamp(self._module).hex()[:8]}"
 
 
-class Chosen(_Stamped, caching.UserProvidedCacheLocator):
-    """In NUMBA_CACHE_DIR."""
+class _Chosen(_Stamped, caching.UserProvidedCacheLocator):
+    """Keeps code in NUMBA_CACHE_DIR."""
 
 
-class Beside(_Stamped, caching.InTreeCacheLocator):
-    """In `__pycache__`."""
+class _Beside(_Stamped, caching.InTreeCacheLocator):
+    """Keeps code in `__pycache__`."""
 
 
-class Personal(_Stamped, caching.UserWideCacheLocator):
-    """In the user's cache folder."""
+class _Personal(_Stamped, caching.UserWideCacheLocator):
+    """Keeps code in the user's cache folder."""
+
+
+class _Locating(caching.CompileResultCacheImpl):
+    _locator_classes = (_Chosen, _Beside, _Personal)
+
+
+class _Cache(caching.FunctionCache):
+    _impl_class = _Locating

@@ -6,9 +6,9 @@ figure, toward the momentum measured when it was last touched. `correction` adds
 """
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
+from engine.kernels import kernel
 
 MOMENTUM = np.dtype(
     [
@@ -26,7 +26,7 @@ MOMENTUM = np.dtype(
 Vector = tuple[float, float, float]
 
 
-@njit(cache=True)
+@kernel
 def measure(
     ids: Ints,
     mass: Floats,
@@ -71,7 +71,7 @@ def measure(
                     last_axes[i, j] = axes[i, j]
 
 
-@njit(cache=True)
+@kernel
 def keep(
     ids: Ints,
     loaded: bool,
@@ -108,17 +108,17 @@ def keep(
                 root_velocities[sim, 3 + i] += root_axes[sim, j, i] * spin[j]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _minus(a: Floats, b: Floats) -> Vector:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
-@njit(cache=True)
+@kernel
 def _cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-@njit(cache=True)
+@kernel
 def _times(m: Floats, v: Vector) -> Vector:
     return (
         m[0, 0] * v[0] + m[0, 1] * v[1] + m[0, 2] * v[2],
@@ -127,7 +127,7 @@ def _times(m: Floats, v: Vector) -> Vector:
     )
 
 
-@njit(cache=True)
+@kernel
 def _turn(a: Floats, b: Floats) -> Vector:
     """The small rotation from axes `a` to axes `b`, as a vector in their own frame."""
     x = y = z = 0.0
@@ -139,7 +139,7 @@ def _turn(a: Floats, b: Floats) -> Vector:
     return x * arcsine, y * arcsine, z * arcsine
 
 
-@njit(cache=True)
+@kernel
 def _solve(m: Floats, v: Floats) -> Vector:
     """Cramer's rule for a symmetric matrix."""
     a, b = (m[0, 0], m[0, 1], m[0, 2]), (m[1, 0], m[1, 1], m[1, 2])

@@ -1,9 +1,9 @@
 """The motors on a figure's hinges, which turn each servo's set point into a limited torque."""
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Bools, Floats, Ints
+from engine.kernels import kernel
 
 MOTOR = np.dtype(
     [
@@ -17,7 +17,7 @@ MOTOR = np.dtype(
 )
 
 
-@njit(cache=True)
+@kernel
 def drive(
     ids: Ints,
     motors: np.ndarray,

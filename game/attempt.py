@@ -14,12 +14,13 @@ from engine.schedule import STEP, Stage, World
 from game import board, swim, water
 from game.content.dive import Dive
 from game.content.diver import Diver
+from game.content.place import Place
 from game.content.pool import Pool
 from game.control import controller
 from game.control.controller import Controller
 from game.control.senses import SENSES
 from game.diver.joints import AXES
-from game.diver.rig import build_rig, platform_box
+from game.diver.rig import build_rig
 from game.performance import Performance, measure
 from game.staging import BOARDS, PLATFORM
 
@@ -156,7 +157,7 @@ class Attempt(Closing):
             self.world.step()
 
     def motion(self) -> Motion:
-        fixtures = [] if self.board else [_platform(self.entry)]
+        fixtures = [] if self.board else [_platform(self.entry.dive.place)]
         events = self.logbook.events()
         if self.logbook.wet_since and self.swimmer.surfaced:
             time = self.logbook.wet_since + self.swimmer.surfaced
@@ -174,8 +175,8 @@ def _fresh(pool: Pool) -> tuple[World, int]:
     return world, water.install(world, pool)
 
 
-def _platform(entry: Entry) -> Prop:
-    centre, size = platform_box(entry.dive.place, entry.pool)
+def _platform(place: Place) -> Prop:
+    size, centre = np.array(place.size), np.array(place.centre)
     return Prop(PLATFORM, size[None], centre[None, None], np.eye(1, 4)[None])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from engine.errors import BadInput, Failure, printable
 from game import water
 from game.attempt import Attempt
-from game.content.place import Place
+from game.content.place import place_named
 from game.rules.difficulty import difficulty, not_listed
 from game.rules.judging import judge, over_or_short
 from game.rules.number import DiveNumber
@@ -25,7 +25,7 @@ def report(attempt: Attempt) -> dict[str, Any]:
     return {
         "number": str(dive.number),
         "name": dive.number.words,
-        "from": dive.place.value,
+        "from": dive.place.name,
         "diver": entry.diver_name,
         "approach": dive.approach_used,
         "difficulty": degree and degree.value,
@@ -64,7 +64,7 @@ def difficulty_in_words(report: Mapping[str, Any]) -> str:
         return str(report["difficulty"])
     words = f"about {report['difficulty']}"
     with suppress(BadInput, KeyError, ValueError):  # a recording's report may have been edited
-        words += f" ({not_listed(DiveNumber.parse(report['number']), Place(report['from']))})"
+        words += f" ({not_listed(DiveNumber.parse(report['number']), place_named(report['from']))})"
     return words
 
 

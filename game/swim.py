@@ -63,8 +63,8 @@ class SwimSystem(esper.Processor):
                 swimmer.wet += dt
                 swimmer.rest -= dt
                 due = swimmer.rest <= 0 if swimmer.cycle else _dive_is_over(control, swimmer)
-                bodies, joints = (x.by_figure().get(entity) for x in (self._bodies, self._joints))
-                if due and bodies and joints:
+                bodies = self._bodies.by_figure().get(entity)
+                if due and bodies and (joints := self._joints.by_figure().get(entity)):
                     control.replace_state(_next_beat(swimmer, bodies[0]), joints[0])
 
 

@@ -4,13 +4,13 @@ import logging
 from pathlib import Path
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
 from engine.bodies import Skeleton
 from engine.errors import printable
 from engine.files import name_of
 from engine.formats.bvh_text import Bvh, Joint, parse
+from engine.kernels import kernel
 from engine.motion import Motion, Performer
 
 _ROTATION, _SCALE = 3, 6  # where each kind of channel starts
@@ -88,7 +88,7 @@ def _adds(bvh: Bvh, firsts: Ints) -> bool:
     return 2 * sum(shrunk) > len(shrunk) + 1  # one joint alone may be hips that start at 0
 
 
-@njit(cache=True)
+@kernel
 def _pose(
     values: Floats, kinds: Ints, firsts: Ints, parents: Ints, offsets: Floats, adds: bool
 ) -> tuple[Floats, Floats]:

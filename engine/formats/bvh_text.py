@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats
 from engine.errors import BadInput, printable
 from engine.files import readable
+from engine.kernels import kernel
 from engine.motion import LARGEST, LONGEST, MOST_THINGS
 
 MOST_BYTES, MOST_HEADER_BYTES = 2**30, 2**22
@@ -219,7 +219,7 @@ def _quoted(text: str) -> str:
     return ascii(text.strip()[:40])
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _fill(values: Floats, text: np.ndarray, start: int, powers: Floats) -> tuple:
     """Read lines of numbers into rows, several times as fast as `np.loadtxt`.
 

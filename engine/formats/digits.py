@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
 from engine.errors import BadInput
+from engine.kernels import kernel
 
 BLOCK = 100_000  # numbers that are worked on at once
 LARGEST = 1e18
@@ -36,7 +36,7 @@ def _packed(endings: tuple[str, ...]) -> tuple[np.ndarray, Ints]:
     return np.frombuffer(b"".join(parts), np.uint8), np.cumsum([0, *map(len, parts)])
 
 
-@njit(cache=True)
+@kernel
 def _print(rows: Floats, endings: np.ndarray, starts: Ints, decimals: int) -> np.ndarray:
     text = np.empty(rows.size * (_WIDEST + decimals) + len(rows) * len(endings), np.uint8)
     one, ten = np.uint64(1), np.uint64(10)  # unsigned numbers divide and index faster

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
 from engine.formats.joints import changes, local_poses
+from engine.kernels import kernel
 from engine.motion import Performer
 from engine.motion.figures import carried, leaves, tips
 from engine.quaternions import angle, rotate, slerp, times
@@ -125,7 +125,7 @@ def _played(time: Floats, track: Track) -> Floats:
     return start + share[:, None] * (end - start)
 
 
-@njit(cache=True)
+@kernel
 def _keys(time: Floats, values: Floats, tolerance: float) -> Ints:
     """From each key, reach as far as fits: by doubling the span, and then by halving the doubt."""
     keys, last = [0], len(values) - 1
@@ -142,7 +142,7 @@ def _keys(time: Floats, values: Floats, tolerance: float) -> Ints:
     return np.array(keys)
 
 
-@njit(cache=True)
+@kernel
 def _fits(time: Floats, values: Floats, start: int, end: int, tolerance: float) -> bool:
     parts, arc = values.shape[1], 0.0
     if parts == 4:

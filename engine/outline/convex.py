@@ -2,17 +2,17 @@
 
 import math
 
-import numba
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.kernels import kernel
 
 SAG = 0.05  # pixels between an arc and the chords that stand for it
 MARGIN = 1e-4  # pixels; a line that is no deeper than this in a hull is on its edge
 DIRECTIONS, HALVINGS = 24, 18  # in the search for where a hull passes to the next ellipse
 
 
-@numba.njit(cache=True)
+@kernel
 def trace(centres: Floats, axes: Floats, span: Ints) -> tuple[Floats, Ints, Ints]:
     """The corners of each piece's silhouette, the quarter of each edge, and each piece's first.
 
@@ -47,7 +47,7 @@ def trace(centres: Floats, axes: Floats, span: Ints) -> tuple[Floats, Ints, Ints
     return points, quarters, firsts
 
 
-@numba.njit(cache=True)
+@kernel
 def _outermost(centres: Floats, axes: Floats, first: int, stop: int, angle: float) -> int:
     x, y = math.cos(angle), math.sin(angle)
     best, farthest = first, -math.inf
@@ -59,7 +59,7 @@ def _outermost(centres: Floats, axes: Floats, first: int, stop: int, angle: floa
     return best
 
 
-@numba.njit(cache=True)
+@kernel
 def _parameter(axes: Floats, oval: int, angle: float) -> float:
     """Of the point of an ellipse whose normal has this angle. It rises with the angle."""
     x, y = math.cos(angle), math.sin(angle)
@@ -67,7 +67,7 @@ def _parameter(axes: Floats, oval: int, angle: float) -> float:
     return angle + math.atan2(x * v - y * u, x * u + y * v)
 
 
-@numba.njit(cache=True)
+@kernel
 def _add_arc(
     corners: list, centres: Floats, axes: Floats, oval: int, began: float, ended: float
 ) -> None:
@@ -85,7 +85,7 @@ def _add_arc(
         corners.append((x, y, depth, -1.0 if at == last else 4.0 * oval + at // chords % 4))
 
 
-@numba.njit(cache=True)
+@kernel
 def crossings(
     ends: Floats, tasks: Ints, sides: Floats, firsts: Ints, boxes: Floats, exhaustive: bool
 ) -> tuple[Ints, Floats]:
@@ -123,19 +123,19 @@ def crossings(
     return pairs, shares
 
 
-@numba.njit(cache=True)
+@kernel
 def _widened(box: tuple, ends: Floats, line: int) -> tuple:
     x0, y0, x1, y1 = ends[line, 0, 0], ends[line, 0, 1], ends[line, 1, 0], ends[line, 1, 1]
     return min(box[0], x0, x1), min(box[1], y0, y1), max(box[2], x0, x1), max(box[3], y0, y1)
 
 
-@numba.njit(cache=True)
+@kernel
 def _meet(box: tuple, boxes: Floats, piece: int) -> bool:
     across = box[0] < boxes[piece, 2] and box[2] > boxes[piece, 0]
     return across and box[1] < boxes[piece, 3] and box[3] > boxes[piece, 1]
 
 
-@numba.njit(cache=True)
+@kernel
 def _inside(ends: Floats, line: int, sides: Floats, first: int, stop: int) -> tuple[float, float]:
     """Cyrus and Beck's clipping."""
     x0, y0, x1, y1 = ends[line, 0, 0], ends[line, 0, 1], ends[line, 1, 0], ends[line, 1, 1]

@@ -5,11 +5,11 @@ The map is indexed by where a ray would have entered flat water, so it serves th
 
 from collections.abc import Iterable
 
-import numba
 import numpy as np
 from PIL import Image, ImageDraw
 
 from engine.arrays import Floats
+from engine.kernels import kernel
 from engine.scenery import Mesh
 from engine.water.fluid import FluidColumns, Singles
 
@@ -65,7 +65,7 @@ def caustics(surface: Singles, light: Singles, fluid: FluidColumns, size: int) -
     return floor
 
 
-@numba.njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _trace(floor: Singles, surface: Singles, light: Singles, throw: np.float32) -> None:
     (nx, ny), (mx, my) = light.shape, floor.shape
     rows, rays = int(mx * RAYS), int(my * RAYS)
@@ -102,7 +102,7 @@ def _trace(floor: Singles, surface: Singles, light: Singles, throw: np.float32) 
                 floor[uu, vv] += far * across
 
 
-@numba.njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def slopes(height: Singles, foam: Singles, spacing: float) -> Singles:
     """Each column's slopes along x and y, its foam and its height, as (nx, ny, 4)."""
     nx, ny = height.shape

@@ -7,10 +7,10 @@ of the crowd shades it. Where there are too many to draw, one of a crowd stands 
 import math
 
 import moderngl
-import numba
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.kernels import kernel
 from engine.render.programs import Geometry, Programs, Screen
 from engine.render.resources import OPAQUE, Target, refill, stream
 from engine.render.view import View
@@ -104,7 +104,7 @@ def survey(swarm: Swarm, lag: float, sun: Floats) -> Singles:
     return rows
 
 
-@numba.njit(cache=True)
+@kernel
 def _survey(
     rows: Singles,
     position: Singles,
@@ -138,7 +138,7 @@ def _survey(
         rows[at, SHADE] = depth[cell[at]] - rows[at, CROWD] / 2
 
 
-@numba.njit(inline="always")
+@kernel(inline="always")
 def _fraction(value: float) -> float:
     return value - np.floor(value)
 

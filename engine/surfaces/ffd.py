@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from engine.arrays import Bools, Floats, Ints
 from engine.bodies import Skeleton
+from engine.kernels import kernel
 from engine.surfaces.nurbs import Knots, Nurbs, grid
 
 DEGREE = 2
@@ -114,7 +114,7 @@ class Deformation:
         return _weighted(matrix.indptr, matrix.indices, matrix.data, sources)
 
 
-@njit(cache=True)
+@kernel
 def _weighted(starts: Ints, columns: Ints, weights: Floats, points: Floats) -> Floats:
     """A CSR matrix times points. SciPy's takes any width, and so three times as long."""
     sums = np.empty((len(starts) - 1, 3))
@@ -129,7 +129,7 @@ def _weighted(starts: Ints, columns: Ints, weights: Floats, points: Floats) -> F
     return sums
 
 
-@njit(cache=True)
+@kernel
 def _move(
     nodes: np.ndarray, joints: Floats, parents: Floats, unbent: Floats, axes: Floats
 ) -> Floats:
@@ -167,6 +167,6 @@ def _move(
     return moved
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _dot(a: Floats, b: Floats) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import esper
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from engine.arrays import Floats, Ints
 from engine.bodies import Figure
+from engine.kernels import kernel
 from engine.quaternions import matrices
 from engine.schedule import Stage, World
 from engine.surfaces.ffd import Deformation
@@ -88,7 +88,7 @@ def install(world: World) -> None:
     world.add(Stage.SKIN, SkinSystem())
 
 
-@njit(cache=True)
+@kernel
 def _normals(vertices: Floats, triangles: Ints) -> Floats:
     """From the triangles about each vertex, which also hides the seams between patches."""
     normals = np.zeros(vertices.shape)

@@ -11,11 +11,11 @@ import random
 from dataclasses import dataclass
 
 import esper
-import numba
 import numpy as np
 
 from engine.arrays import Floats
 from engine.bodies import Figure, Hull
+from engine.kernels import kernel
 from engine.schedule import GRAVITY, STEP
 from engine.water.fluid import COLUMN_STEP, DENSITY, STRIDE, FluidColumns, Singles, Vector
 from engine.water.swarm import Swarm
@@ -77,7 +77,7 @@ def drift(bubbles: Bubbles, columns: FluidColumns) -> None:
     bubbles.count = _move(*rows, *surface, columns.origin, columns.spacing, columns.depth)
 
 
-@numba.njit(cache=True)
+@kernel
 def _entrain(
     position: Singles,
     velocity: Singles,
@@ -112,7 +112,7 @@ def _entrain(
     return count
 
 
-@numba.njit(cache=True)
+@kernel
 def _across(path: Vector) -> Vector:
     """A random direction at right angles to this one."""
     x, y, z = random.gauss(0.0, 1.0), random.gauss(0.0, 1.0), random.gauss(0.0, 1.0)
@@ -122,7 +122,7 @@ def _across(path: Vector) -> Vector:
     return x / size, y / size, z / size
 
 
-@numba.njit(cache=True)
+@kernel
 def _steer(
     position: Singles, velocity: Singles, volume: Floats, wall: Singles, count: int, turn: int
 ) -> None:
@@ -154,14 +154,14 @@ def _steer(
         velocity[b, 2] += share * (_eddy(0.8 * x + 0.5 * y) + UPDRAFT + rise - velocity[b, 2])
 
 
-@numba.njit(cache=True)
+@kernel
 def _eddy(place: float) -> float:
     """A triangle wave."""
     phase = place / EDDY_SIZE
     return EDDY_SPEED * (4 * abs(phase - math.floor(phase) - 0.5) - 1)
 
 
-@numba.njit(cache=True)
+@kernel
 def _move(
     position: Singles,
     velocity: Singles,

@@ -10,12 +10,12 @@ import random
 from dataclasses import dataclass
 
 import esper
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
 from engine.arrays import Floats
+from engine.kernels import kernel
 from engine.schedule import GRAVITY, STEP
 
 Singles = NDArray[np.float32]
@@ -188,7 +188,7 @@ def _airy_response(shape: tuple[int, int], spacing: float, depth: float) -> Sing
     return response
 
 
-@numba.njit(cache=True)
+@kernel
 def _patter(impulse: Singles, spacing: float, agitation: float, seed: int) -> None:
     """Random pushes and pulls, which stand for a pool's sprinklers or bubblers."""
     random.seed(seed)
@@ -199,7 +199,7 @@ def _patter(impulse: Singles, spacing: float, agitation: float, seed: int) -> No
         _tap(impulse, spacing, x, y, PATTER_RADIUS, size)
 
 
-@numba.njit(cache=True)
+@kernel
 def _tap(impulse: Singles, spacing: float, x: float, y: float, radius: float, size: float) -> None:
     nx, ny = impulse.shape
     x, y, radius = x / spacing, y / spacing, radius / spacing
@@ -209,7 +209,7 @@ def _tap(impulse: Singles, spacing: float, x: float, y: float, radius: float, si
             impulse[i, j] += size * max(inside, 0.0) ** 2
 
 
-@numba.njit(cache=True)
+@kernel
 def _gather_head(
     head: Singles, height: Floats, rise: Singles, impulse: Singles, most_lag: np.float32
 ) -> None:
@@ -224,7 +224,7 @@ def _gather_head(
             impulse[i, j] = 0
 
 
-@numba.njit(cache=True)
+@kernel
 def _pipes(
     height: Floats,
     rise: Singles,
@@ -251,7 +251,7 @@ def _pipes(
             height[i, j] += inflow * per_width * COLUMN_STEP
 
 
-@numba.njit(cache=True)
+@kernel
 def _age_foam(foam: Singles, rise: Singles, spread: np.float32) -> None:
     """Foam forms where the surface breaks, spreads and fades. The rim copies its neighbours."""
     nx, ny = foam.shape

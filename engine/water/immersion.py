@@ -6,10 +6,10 @@ Loads are taken from water at rest, so a figure moves the same whatever the wave
 import math
 
 import esper
-import numba
 
 from engine.arrays import Floats
 from engine.bodies import Figure, Hull, Parts, RigidBody
+from engine.kernels import kernel
 from engine.schedule import GRAVITY
 from engine.water.fluid import CURRENT_CELL, DENSITY, FluidColumns, Singles, Vector
 
@@ -71,7 +71,7 @@ def immerse(figure: Figure, hull: Hull, columns: FluidColumns, dt: float) -> Non
         columns.still = False
 
 
-@numba.njit(cache=True)
+@kernel
 def _immerse(
     position: Floats,
     orientation: Floats,
@@ -132,7 +132,7 @@ def _immerse(
     return pressed
 
 
-@numba.njit(cache=True)
+@kernel
 def _press(
     impulse: Singles, spacing: float, centre: Vector, size: Vector, axes: Axes, push: Vector
 ) -> None:
@@ -155,7 +155,7 @@ def _press(
                 impulse[i, j] += peak * inside * inside * down
 
 
-@numba.njit(cache=True)
+@kernel
 def _shove(current: Floats, i: int, j: int, push: Vector) -> None:
     """Pipes carry only what differences in pressure drive, so a sideways push is kept apart."""
     for row in range(max(i - 1, 0), min(i + 2, current.shape[0])):
@@ -164,7 +164,7 @@ def _shove(current: Floats, i: int, j: int, push: Vector) -> None:
             current[row, cell, 1] += push[1] / SHOVED_MASS
 
 
-@numba.njit(cache=True)
+@kernel
 def _extent(size: Vector, axes: Axes, i: int, j: int) -> float:
     """An entry of an ellipsoid's matrix in the world: on the diagonal, its reach squared."""
     a, b, c = size
@@ -172,7 +172,7 @@ def _extent(size: Vector, axes: Axes, i: int, j: int) -> float:
     return a * a * u[i] * u[j] + b * b * v[i] * v[j] + c * c * w[i] * w[j]
 
 
-@numba.njit(cache=True)
+@kernel
 def _resistance(size: Vector) -> tuple[Vector, Vector]:
     """An ellipsoid's drag area along each of its axes (m²), and its like about each (m⁵)."""
     a, b, c = size
@@ -185,7 +185,7 @@ def _resistance(size: Vector) -> tuple[Vector, Vector]:
     )
 
 
-@numba.njit(cache=True)
+@kernel
 def _drag_area(along: float, across: float, other: float) -> float:
     """Drag coefficient times frontal area, for an ellipsoid moving along its first radius."""
     bluntness = math.sqrt(across * other) / along
@@ -194,7 +194,7 @@ def _drag_area(along: float, across: float, other: float) -> float:
     return coefficient * math.pi * across * other
 
 
-@numba.njit(cache=True)
+@kernel
 def _drag(velocity: Vector, areas: Vector, wet: float, masses: Vector, dt: float) -> Vector:
     """Quadratic drag in a segment's own axes, of a velocity or of a spin.
 
@@ -211,7 +211,7 @@ def _drag(velocity: Vector, areas: Vector, wet: float, masses: Vector, dt: float
     )
 
 
-@numba.njit(cache=True)
+@kernel
 def _axes(quaternion: Floats) -> Axes:
     """A segment's own axes in the world."""
     w, x, y, z = quaternion[0], quaternion[1], quaternion[2], quaternion[3]
@@ -222,7 +222,7 @@ def _axes(quaternion: Floats) -> Axes:
     )
 
 
-@numba.njit(cache=True)
+@kernel
 def _spin(before: Floats, after: Floats, dt: float) -> Vector:
     """Angular velocity in the segment's own axes, from a small turn."""
     a, b, c, d = before[0], before[1], before[2], before[3]
@@ -235,7 +235,7 @@ def _spin(before: Floats, after: Floats, dt: float) -> Vector:
     )
 
 
-@numba.njit(cache=True)
+@kernel
 def _to_local(axes: Axes, vector: Vector) -> Vector:
     x, y, z = vector
     return (
@@ -245,7 +245,7 @@ def _to_local(axes: Axes, vector: Vector) -> Vector:
     )
 
 
-@numba.njit(cache=True)
+@kernel
 def _to_world(axes: Axes, vector: Vector) -> Vector:
     x, y, z = vector
     return (

@@ -9,10 +9,10 @@ import random
 from dataclasses import dataclass
 
 import esper
-import numba
 import numpy as np
 
 from engine.arrays import Floats
+from engine.kernels import kernel
 from engine.schedule import GRAVITY
 from engine.water.fluid import COLUMN_STEP, CURRENT_CELL, FluidColumns, Singles, Vector
 from engine.water.swarm import Swarm
@@ -80,7 +80,7 @@ def fly(drops: Particles, columns: FluidColumns) -> None:
     drops.count = _land(*rows, *surface, columns.origin, columns.spacing)
 
 
-@numba.njit(cache=True)
+@kernel
 def _throw(
     position: Singles,
     velocity: Singles,
@@ -124,7 +124,7 @@ def _throw(
     return count
 
 
-@numba.njit(cache=True)
+@kernel
 def _sheet(faces: tuple[float, float, float, float], u: float, v: float) -> Vector:
     """The velocity that a column's flow gives to spray, at a point u, v (0 to 1) across its top."""
     along_x = ((1 - u) * faces[0] + u * faces[1]) / LAYER
@@ -132,7 +132,7 @@ def _sheet(faces: tuple[float, float, float, float], u: float, v: float) -> Vect
     return along_x, along_y, LIFT * math.sqrt(along_x**2 + along_y**2)
 
 
-@numba.njit(cache=True)
+@kernel
 def _strand(
     position: Singles,
     velocity: Singles,
@@ -159,7 +159,7 @@ def _strand(
     return taken
 
 
-@numba.njit(cache=True)
+@kernel
 def _fly(position: Singles, velocity: Singles, count: int) -> None:
     """Over flattened rows, which lets the compiler use vector instructions."""
     step, pull = np.float32(COLUMN_STEP), np.float32(GRAVITY * COLUMN_STEP)
@@ -169,7 +169,7 @@ def _fly(position: Singles, velocity: Singles, count: int) -> None:
         velocity[k] -= gained
 
 
-@numba.njit(cache=True)
+@kernel
 def _land(
     position: Singles,
     velocity: Singles,

@@ -13,7 +13,6 @@ from game.content.dive import Dive
 from game.content.diver import Diver
 from game.content.place import Place
 from game.content.pool import Pool
-from game.diver.rig import platform_box
 from game.performing import sketch
 from game.solver.repertoire import ready
 from game.staging import PLATFORM, Poolside, notes, setting_of
@@ -33,7 +32,7 @@ def at_the_pool(
     """With its setting and its apparatus. Each dive comes with the time at which it starts."""
     props, count = list(motion.props), len(motion.time)
     if tower := plan_of(pool, place, ()).tower:
-        centres, sizes = np.swapaxes([platform_box(each, pool) for each in tower], 0, 1)
+        centres, sizes = np.swapaxes([(each.centre, each.size) for each in tower], 0, 1)
         centres[:, 1] += list(tower.values())
         poses = np.tile(centres, (count, 1, 1)), np.tile(IDENTITY, (count, len(tower), 1))
         props.append(Prop(PLATFORM, sizes, *poses, colour=pool.colours.tower))

@@ -105,7 +105,7 @@ class Script:
                         "gesture; lane moves it sideways"
                     )
                 assert self.pool
-                width = 0 if dive.place.springboard else self.pool.platform_size(dive.place)[1]
+                width = 0 if dive.place.springboard else dive.place.size[1]
                 if abs(key.lane) > (most := max(width / 2 - ROOM, 0)):
                     raise BadInput(f"lane must be within {most:g} m of 0 from {dive.place}")
 

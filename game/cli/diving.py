@@ -92,7 +92,7 @@ def solve(
         results.append(
             {
                 "number": str(dive.number),
-                "from": dive.place.value,
+                "from": dive.place.name,
                 "solved": not solution.reason,
                 "rollouts": solution.rollouts,
                 "seconds": round(solution.seconds, 2),
@@ -103,7 +103,7 @@ def solve(
         stream = sys.stderr if json else sys.stdout
         print(f"{dive.number} from {dive.place}: {outcome}", file=stream, flush=True)
     if json:
-        order = [(str(dive.number), dive.place.value) for dive in dives]
+        order = [(str(dive.number), dive.place.name) for dive in dives]
         print_json(sorted(results, key=lambda row: order.index((row["number"], row["from"]))))
     if not all(result["solved"] for result in results):
         raise Exit(Failure.status)

@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from engine.errors import BadInput
 from engine.render.quality import Quality
-from game.content.place import Place
+from game.content.place import PLACES, Place, place_named
 from game.sources import Request
 
 if TYPE_CHECKING:
@@ -24,9 +24,9 @@ FIRST_DIVE = "307C"
 
 def _place(text: str) -> Place:
     try:
-        return Place(text)
+        return place_named(text)
     except ValueError:
-        raise BadInput(f"--from takes {', '.join(Place)}, not {text!r}") from None
+        raise BadInput(f"--from takes {', '.join(PLACES)}, not {text!r}") from None
 
 
 DiveName = Annotated[str, Argument(metavar="DIVE", help="A number such as 307C, or a file's name.")]

@@ -9,7 +9,7 @@ from typer import Option, Typer
 from engine.errors import BadInput
 from game.cli.options import Content, DiverName, From, Fulcrum, Json, PoolName, print_json
 from game.content import built_in
-from game.content.place import Place
+from game.content.place import PLACES, Place
 from game.sources import dive_of, library_of
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def _dive(library: "Library", place: Place | None, fulcrum: float | None) -> "Di
     if place and not place.springboard:
         raise BadInput(f"a study is of a springboard, so --from takes 1m or 3m, not {place}")
     return dive_of(
-        library, built_in("studies/jump")["dive"], place or Place.BOARD_3, "standing", fulcrum
+        library, built_in("studies/jump")["dive"], place or PLACES["3m"], "standing", fulcrum
     )
 
 

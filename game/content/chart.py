@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 from game.content.clip import IN_ORDER, LONGEST, MOST_KEYS, Clip, Degrees, Moment, fault_in
 from game.content.diver import Cut, Pattern
 from game.content.faults import Keys
-from game.content.place import Place
+from game.content.place import USUAL_PLACE, Place
 from game.content.spec import Colour, Spec
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ class Chart(Spec):
     )
     pool: FileName = Field(default="default", description="The name of a pool file")
     place: Place = Field(
-        default=Place.PLATFORM_10, alias="from", description="Whose edge is at [0, 0], in a pool"
+        default=USUAL_PLACE, alias="from", description="Whose edge is at [0, 0], in a pool"
     )
     units: Literal["metres", "yards"] = Field(default="metres", description="Of at and origin")
     origin: Point = Field(default=(0, 0, 0), description="It is added to every place")

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, mo
 from engine.errors import BadInput
 from game.content.board import Board, Fulcrum
 from game.content.diver import BUILD, Diver, JointLimits
-from game.content.place import Place
+from game.content.place import USUAL_PLACE, Place, place_named
 from game.content.pool import Pool
 from game.content.poses import describe_axes, with_pose_spelt_out
 from game.content.spec import Spec, Table
@@ -58,7 +58,7 @@ class Build(Spec):
 
 class Dive(Spec):
     number: Number  # such as "307C"
-    place: Place = Field(Place.PLATFORM_10, alias="from")
+    place: Place = Field(USUAL_PLACE, alias="from")
     approach: Literal["standing", "running"] | None = None  # left out, what divers use for it
     fulcrum: Fulcrum | None = None  # left out, the one that it was solved for
     solved_for: Build | None = None  # another diver adapts the technique; left out, all use it
@@ -106,7 +106,7 @@ class Dive(Spec):
             approach = str(child.get("approach", self.approach)).strip().lower()
             same = (
                 _number(child.get("number", self.number)) == self.number
-                and Place(child.get("from", self.place)) is self.place
+                and place_named(child.get("from", self.place)) == self.place
                 and self.approach in (None, approach)
             )
         return () if same or "state" in child else ("state", "solved_for")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.errors import BadInput
-from game.content.place import Place
+from game.content.place import USUAL_PLACE, Place, place_named
 from game.content.reader import Fault, parse, read_text
 from game.content.shelf import Loaded, Shelf
 from game.content.survey import Facts, survey
@@ -41,17 +41,17 @@ class Index:
                 claims = self._meant_by(path)
             else:
                 number, place, approach = facts
-                claims = [Heading(number_of(number), Place(place), approach, path)]
+                claims = [Heading(number_of(number), place_named(place), approach, path)]
                 self.headings[path] = claims[0]
             for claim in claims:
                 self._claims.setdefault(claim.number, []).append(claim)
 
     def highest_place(self, number: DiveNumber) -> Place:
         places = (claim.place for claim in self._claims.get(number, ()))
-        return max(places, key=lambda place: place.height, default=Place.PLATFORM_10)
+        return max(places, key=lambda place: place.height, default=USUAL_PLACE)
 
     def find(self, number: DiveNumber, place: Place, approach: str | None) -> Path | None:
-        claims = [claim for claim in self._claims.get(number, ()) if claim.place is place]
+        claims = [claim for claim in self._claims.get(number, ()) if claim.place == place]
         if approach:
             claims = [claim for claim in claims if claim.approach in (approach, None)] or claims
         return max(reversed(claims), key=self._standing).path if claims else None
@@ -73,12 +73,12 @@ class Index:
                 text += f"\n{read_text(parent)}"
         number, place, approach, *_ = *path.stem.split("-"), "", ""
         approach = _scrape("approach", text) or approach
-        written = _scrape("number", text), _scrape("from", text) or Place.PLATFORM_10
+        written = _scrape("number", text), _scrape("from", text) or USUAL_PLACE.name
         claims = []
         for code, at in (number, place), written:
             with suppress(BadInput, ValueError):
                 known = approach if approach in ("standing", "running") else None
-                claims.append(Heading(DiveNumber.parse(code), Place(at), known, path))
+                claims.append(Heading(DiveNumber.parse(code), place_named(at), known, path))
         return claims
 
 
@@ -89,7 +89,7 @@ def _head(shelf: Shelf, path: Path) -> Loaded:
 
 
 def _facts(dive: "Dive") -> Facts:
-    return [str(dive.number), dive.place.value, dive.approach]
+    return [str(dive.number), dive.place.name, dive.approach]
 
 
 def _scrape(key: str, text: str) -> str:

@@ -39,7 +39,7 @@ def _dive_row(dive: Any) -> dict[str, Any]:
     number = dive.number
     return {
         "number": str(number),
-        "from": dive.place.value,
+        "from": dive.place.name,
         "approach": dive.approach,
         "words": number.words,
     }

@@ -13,7 +13,7 @@ from game.content import BUILT_IN
 from game.content.folders import user_content
 from game.content.index import Heading, Index
 from game.content.kinds import KINDS, Kind
-from game.content.place import Place
+from game.content.place import USUAL_PLACE, Place
 from game.content.reader import Fault, checked, parse, read_text
 from game.content.shelf import Shelf, toml_files
 from game.content.survey import survey
@@ -136,7 +136,7 @@ class Library:
         """By number, by name or by path. A number that no file holds has no states."""
         shelf, path = self.shelves["dive"], self.dive_file(name, place, approach)
         if number := _number(name):
-            asked = {"number": number, "from": place or Place.PLATFORM_10}
+            asked = {"number": number, "from": place or USUAL_PLACE}
             dive: Any = shelf.read(path) if path else checked(asked, shelf.kind.spec)
             self._warn(self._index().faults)
             return dive

@@ -1,27 +1,57 @@
-"""Where a dive is made from."""
+"""Where a dive is made from: a platform or a springboard, at a height."""
 
-from enum import StrEnum
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from game.content import built_in
+
+Vector = tuple[float, float, float]
 
 
-class Place(StrEnum):
-    BOARD_1 = "1m"
-    BOARD_3 = "3m"
-    PLATFORM_5 = "5m"
-    PLATFORM_7_5 = "7.5m"
-    PLATFORM_10 = "10m"
+@dataclass(frozen=True)
+class Place:
+    """Its front edge is at x = 0, and its centre line at y = 0."""
 
-    @classmethod
-    def _missing_(cls, value: object) -> "Place | None":
-        """Accept what people type: `10 m`, `10M`, `10`, `7,5`."""
-        typed = str(value).lower().replace(" ", "").replace(",", ".")
-        typed = typed.removesuffix("m").removesuffix(".0") + "m"
-        return next((place for place in cls if place.value == typed), None)
+    name: str
+    height: float  # m above the water
+    kind: Literal["platform", "springboard"]
+    size: Vector = (0, 0, 0)  # m, a platform's length, width and thickness
 
-    @property
-    def height(self) -> float:
-        """Metres above the water."""
-        return float(self.value.removesuffix("m"))
+    def __str__(self) -> str:
+        return self.name
 
     @property
     def springboard(self) -> bool:
-        return self.height <= 3
+        return self.kind == "springboard"
+
+    @property
+    def centre(self) -> Vector:
+        """The middle of a platform's solid."""
+        length, _, thickness = self.size
+        return -length / 2, 0, self.height - thickness / 2
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        """Make a spec read and write a place by its name."""
+        from pydantic_core import core_schema
+
+        return core_schema.no_info_plain_validator_function(
+            lambda value: value if isinstance(value, cls) else place_named(value),
+            json_schema_input_schema=core_schema.literal_schema([*PLACES]),
+            serialization=core_schema.to_string_ser_schema(when_used="always"),
+        )
+
+
+PLACES = {
+    name: Place(name, table["height"], table["kind"], tuple(table.get("size", Place.size)))
+    for name, table in built_in("apparatus/places").items()
+}
+USUAL_PLACE = PLACES["10m"]
+
+
+def place_named(typed: object) -> Place:
+    """Find a place as people type it: `10 m`, `10M`, `10` or `7,5`. Raises ValueError."""
+    name = str(typed).lower().replace(" ", "").replace(",", ".")
+    if place := PLACES.get(name.removesuffix("m").removesuffix(".0") + "m"):
+        return place
+    raise ValueError(f"should be one of {', '.join(PLACES)}, not {str(typed)[:40]!r}")

@@ -7,7 +7,6 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from game.content.board import Board
-from game.content.place import Place
 from game.content.spec import Colour, Spec
 
 MOST_COLUMNS = 1024 * 1024
@@ -95,10 +94,6 @@ class Pool(Spec):
         """Of the water at rest: the lowest x, y and z, and the highest."""
         near, half = -float(self.overhang), self.width / 2
         return (near, -half, -self.depth), (self.length - self.overhang, half, 0.0)
-
-    def platform_size(self, place: Place) -> tuple[float, float, float]:
-        """Length, width and thickness in m: the least that FINA's rule FR 5.2 allows."""
-        return 6.0, 3.0 if place is Place.PLATFORM_10 else 1.5, 0.25
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:

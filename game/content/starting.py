@@ -11,7 +11,7 @@ from engine.files import replacing
 from game.content.folders import user_content
 from game.content.kinds import Kind
 from game.content.library import Library
-from game.content.place import Place
+from game.content.place import USUAL_PLACE, place_named
 from game.content.reader import checked, read_text
 from game.content.saving import users_file
 from game.content.schema import schema_text
@@ -45,8 +45,8 @@ def _as_named(text: str, name: str, kind: Kind) -> str:
     code, place, *_ = *name.split("-"), ""
     values = {}
     with suppress(BadInput, ValueError):
-        values = {"number": str(DiveNumber.parse(code)), "from": Place.PLATFORM_10.value}
-        values["from"] = Place(place).value
+        values = {"number": str(DiveNumber.parse(code)), "from": USUAL_PLACE.name}
+        values["from"] = place_named(place).name
     if values:
         checked(values, kind.spec)
     document = tomlkit.parse(text)

@@ -25,7 +25,7 @@ def dive_text(dive: Dive) -> str:
     states = fields.pop("state", [])
     document = tomlkit.document()
     document.add(tomlkit.comment(f"{dive.number.words.capitalize()}. Degrees, seconds and metres."))
-    head = {"number": str(dive.number), "from": dive.place.value} | fields
+    head = {"number": str(dive.number), "from": dive.place.name} | fields
     document.update({key: styled(value) for key, value in head.items()})
     if states:
         document["state"] = [entry_table(state) for state in states]

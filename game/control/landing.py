@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats
+from engine.kernels import kernel
 from game.control.stepping import ABDUCTOR, HIP, ROTATOR
 from game.diver.joints import AXES_NAMED
 
@@ -18,7 +18,7 @@ UNROLL, UNTURN = 2.3, 17.0  # s: rad at the waist for angular momentum over mass
 LET_UP = 3.5  # of a leg's torque, for each m/s away from it
 
 
-@njit(cache=True)
+@kernel
 def come_down(state: np.record, now: np.record, angle: Floats, progress: np.record) -> None:
     """Fall upright onto the feet. Arms that drop in front turn the body back; wide ones less."""
     if progress.fresh:
@@ -35,7 +35,7 @@ def come_down(state: np.record, now: np.record, angle: Floats, progress: np.reco
         target[ROTATOR[leg]] += swing * math.sin(hips)
 
 
-@njit(cache=True)
+@kernel
 def square_up(
     setting: np.record, state: np.record, now: np.record, progress: np.record
 ) -> tuple[float, float]:

@@ -6,9 +6,9 @@ Angles are in radians. Somersault angles grow in the dive's direction, and twist
 import math
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
+from engine.kernels import kernel
 from game.diver.joints import CHEST, HEAD, PELVIS, SEGMENTS
 
 SENSES = np.dtype(
@@ -81,7 +81,7 @@ HANDS, THIGHS, SHANKS, FEET = (
 )
 
 
-@njit(cache=True)
+@kernel
 def sense(
     ids: Ints,
     settings: np.ndarray,
@@ -152,30 +152,30 @@ def sense(
             out.gap = min(out.gap, _outside(at[body, 0] - wide, at[body, 2] - tall - setting.level))
 
 
-@njit(cache=True)
+@kernel
 def _outside(out: float, up: float) -> float:
     """The distance from the tower, given that from its edge; negative behind and below the edge."""
     return math.hypot(out, up) if out > 0 and up > 0 else max(out, up)
 
 
-@njit(cache=True)
+@kernel
 def _nearest(angle: float, near: float) -> float:
     """The angle, give or take whole turns, that lies nearest another."""
     return angle + math.tau * math.floor((near - angle) / math.tau + 0.5)
 
 
-@njit(cache=True)
+@kernel
 def _bend(upper: Floats, lower: Floats) -> float:
     cosine = upper[0, 2] * lower[0, 2] + upper[1, 2] * lower[1, 2] + upper[2, 2] * lower[2, 2]
     return math.acos(max(-1.0, min(1.0, cosine)))
 
 
-@njit(cache=True)
+@kernel
 def _distance(a: Floats, b: Floats) -> float:
     return math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)
 
 
-@njit(cache=True)
+@kernel
 def _extent(direction: Floats, radii: Floats) -> float:
     """An ellipsoid's reach in a direction given in its own axes."""
     x, y, z = direction[0] * radii[0], direction[1] * radii[1], direction[2] * radii[2]

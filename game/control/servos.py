@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
+from engine.kernels import kernel
 from game.control.landing import ARM, come_down, square_up
 from game.control.stepping import HIP, hold_pelvis, stand
 from game.diver.joints import AXES, AXES_NAMED
@@ -68,7 +68,7 @@ STEER_REACH = 0.6  # rad
 CHEST_SHARE = 0.55  # of a fold at the hips and waist, by which the chest runs ahead of the body
 
 
-@njit(cache=True)
+@kernel
 def control(
     ids: Ints,
     settings: np.ndarray,
@@ -118,7 +118,7 @@ def control(
             servo.share = shares[int(axis >= HIP[1])] if axis >= LEGS else 1.0
 
 
-@njit(cache=True)
+@kernel
 def _advance(
     setting: np.record, technique: np.ndarray, now: np.record, angle: Floats, progress: np.record
 ) -> None:
@@ -158,7 +158,7 @@ def _advance(
         progress.cues[0] = now.time - ended
 
 
-@njit(cache=True)
+@kernel
 def _spin_left(setting: np.record, now: np.record, angle: Floats, fall: float) -> float:
     """Seconds more at the present spin, with the rest in the entry pose, to enter vertically."""
     fold = angle[WAIST] + (angle[HIP[0]] + angle[HIP[1]]) / 2
@@ -169,7 +169,7 @@ def _spin_left(setting: np.record, now: np.record, angle: Floats, fall: float) -
     return (setting.somersault - turned - opened * fall) / gain if gain else np.inf
 
 
-@njit(cache=True)
+@kernel
 def _set_point(
     state: np.record, progress: np.record, axis: int, time: float
 ) -> tuple[float, float]:
@@ -183,7 +183,7 @@ def _set_point(
     return angle, (travel + bulge * (1 - 2 * eased)) * slope / blend
 
 
-@njit(cache=True)
+@kernel
 def _balance(setting: np.record, state: np.record, now: np.record) -> float:
     """The torque at each ankle or wrist that brings the mass centre to the state's lean."""
     stray = now.lean + BALANCE_FORESIGHT * now.velocity[0] * setting.toward - state.lean
@@ -191,7 +191,7 @@ def _balance(setting: np.record, state: np.record, now: np.record) -> float:
     return -setting.lifting * setting.weight / 2 * pressure
 
 
-@njit(cache=True)
+@kernel
 def _steer(setting: np.record, state: np.record, now: np.record) -> float:
     """A sideways swing of both arms. It tilts the body, and the tilt turns back a stray twist."""
     stray = now.twist - math.copysign(setting.twist, now.twist) + STEER_FORESIGHT * now.twist_rate

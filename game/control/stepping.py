@@ -8,9 +8,9 @@ moves the servos' set points, so the torque limits hold as everywhere else.
 import math
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats
+from engine.kernels import kernel
 from game.diver.joints import AXES_NAMED
 
 HIP, ABDUCTOR, ROTATOR, KNEE, ANKLE, INVERTER = (
@@ -39,7 +39,7 @@ SOONEST = 0.15  # s; the ankle never aims at a nearer moment than this
 STRAIGHTEST = 0.15  # rad of the free knee, short of where its angle stops setting the leg's length
 
 
-@njit(cache=True)
+@kernel
 def hold_pelvis(
     setting: np.record,
     state: np.record,
@@ -71,7 +71,7 @@ def hold_pelvis(
     _level(ROTATOR[leg], side * turn * HEADING, drift, angle, progress)
 
 
-@njit(cache=True)
+@kernel
 def stand(
     setting: np.record,
     muscles: np.ndarray,
@@ -120,7 +120,7 @@ def stand(
         _swing(setting, state, now, angle, progress)
 
 
-@njit(cache=True)
+@kernel
 def _swing(
     setting: np.record, state: np.record, now: np.record, angle: Floats, progress: np.record
 ) -> None:
@@ -153,7 +153,7 @@ def _swing(
     _level(INVERTER[leg], -side * math.asin(now.soles[leg, 1]), 0.0, angle, progress)
 
 
-@njit(cache=True)
+@kernel
 def _level(axis: int, seen: float, drift: float, angle: Floats, progress: np.record) -> None:
     """Serve an angle that is seen in the world, from which the joint's own drifts at this rate."""
     offset = angle[axis] - seen
@@ -164,7 +164,7 @@ def _level(axis: int, seen: float, drift: float, angle: Floats, progress: np.rec
     progress.target_rate[axis] += drift
 
 
-@njit(cache=True)
+@kernel
 def _reaching(
     thigh: float, shank: float, ahead: float, out: float, up: float
 ) -> tuple[float, float, float]:

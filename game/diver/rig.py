@@ -15,7 +15,6 @@ from game.board import DEEPEST_SAG, add_board, chain_of, fulcrum_for
 from game.content.board import Board
 from game.content.dive import Dive
 from game.content.diver import Diver
-from game.content.place import Place
 from game.content.pool import Pool
 from game.diver.body import Body, build_body
 from game.diver.joints import SEGMENTS
@@ -79,18 +78,12 @@ def build_rig(diver: Diver, dive: Dive, pool: Pool) -> Rig:
         chain = _bearing(diver, pool.board, fulcrum_for(dive, diver, pool))
         add_board(stand, pool.board, chain)
     else:
-        centre, size = platform_box(place, pool)
+        size, centre = np.array(place.size), np.array(place.centre)
         stand.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=size / 2, pos=centre - stand.pos)
     spec.worldbody.add_geom(
         type=mujoco.mjtGeom.mjGEOM_PLANE, size=(0, 0, 1), pos=(0, 0, -pool.depth), contype=0
     )
     return Rig(body, spec.compile(), muscles, diver.height, place.height, chain)
-
-
-def platform_box(place: Place, pool: Pool) -> tuple[Floats, Floats]:
-    """The platform's centre and size."""
-    size = np.array(pool.platform_size(place))
-    return np.array([-size[0] / 2, 0, place.height - size[2] / 2]), size
 
 
 def pads(body: Body, segment: str) -> Floats:

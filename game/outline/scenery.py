@@ -96,7 +96,7 @@ def _pool(scenery: Scenery, setting: Poolside, view: Projection) -> None:
     scenery.backdrop.append(props.polygons(water[None], WATER, view, np.zeros(1, bool)))
 
     if not place.springboard:
-        length, width, depth = pool.platform_size(place)
+        length, width, depth = place.size
         low, high = (-length, -width / 4, DECK_LEVEL), (1 - length, width / 4, place.height - depth)
         scenery.solids.append(_block(low, high, view))
     metres = np.arange(1.0, place.height - 0.5)

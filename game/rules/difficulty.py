@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from game.content import built_in
-from game.content.place import Place
+from game.content.place import PLACES, Place
 from game.rules.number import DiveNumber, Position
 
 JUMP = 1.0  # the table has no jumps; this is what beginners' meets usually give them
@@ -56,23 +56,24 @@ def table_rows() -> list[tuple[DiveNumber, Place]]:
 
 def by_formula(number: DiveNumber, place: Place) -> Difficulty | None:
     formula, group = built_in("rules/formula"), number.group
-    apparatus = "springboard" if place.springboard else "platform"
+    if place.name not in formula["somersaults"]:
+        return None
 
     def cell(rows: dict[str, str], name: str) -> str:
         return dict(enumerate(rows.get(name, "").split())).get(number.half_somersaults, _BLANK)
 
     cells = [
-        cell(formula["somersaults"], place),
-        cell(formula["position"][apparatus], f"{group} {number.position}"),
+        cell(formula["somersaults"], place.name),
+        cell(formula["position"][place.kind], f"{group} {number.position}"),
     ]
     if number.flying:
-        cells.append(cell(formula["position"][apparatus], f"{group} flying"))
+        cells.append(cell(formula["position"][place.kind], f"{group} flying"))
     if number.half_twists:
-        cells.append(cell(formula["twists"][apparatus], f"{group} {number.half_twists}"))
-    elif (unnatural := cell(formula["entry"][apparatus], group)) != _BLANK:
+        cells.append(cell(formula["twists"][place.kind], f"{group} {number.half_twists}"))
+    elif (unnatural := cell(formula["entry"][place.kind], group)) != _BLANK:
         cells.append(unnatural)
     if not (number.armstand and number.half_twists):
-        cells.append(cell(formula["approach"][place], group))
+        cells.append(cell(formula["approach"][place.name], group))
 
     if _BLANK in cells:
         return None
@@ -94,5 +95,5 @@ def _usual_position(number: DiveNumber) -> bool:
 
 
 def _listed(code: str) -> dict[Place, float]:
-    cells = zip(Place, built_in("rules/table").get(code, "").split(), strict=False)
+    cells = zip(PLACES.values(), built_in("rules/table").get(code, "").split(), strict=False)
     return {place: int(tenths) / 10 for place, tenths in cells if tenths != _BLANK}

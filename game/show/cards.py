@@ -84,7 +84,7 @@ class Cards:
     def title(self, turn: Turn, standing: str) -> Iterator[Piece]:
         """Who dives next, and what."""
         top, dive = self.foot - 176, turn.dive
-        kind = "springboard" if dive.place.springboard else "platform"
+        kind = dive.place.kind
         place = f"{dive.place.height:g} m {'synchronised' if len(turn.entries) > 1 else kind}"
 
         def words(canvas: Canvas) -> None:

@@ -166,8 +166,8 @@ class _Coach:
         divers = (who.diver, who.partner or who.diver) if round_.synchronised else (who.diver,)
         place = slot.place or round_.place
         entries, guide = _together([self._rehearse(slot.dive, place, each) for each in divers], who)
-        dive, pool = entries[0].dive, entries[0].pool
-        narrow = not dive.place.springboard and pool.platform_size(dive.place)[1] < PAIR_ROOM
+        dive = entries[0].dive
+        narrow = not dive.place.springboard and dive.place.size[1] < PAIR_ROOM
         if round_.synchronised and narrow:
             raise BadInput(f"the {dive.place} platform is too narrow for two")
         fixed = Difficulty(round_.difficulty, "given") if round_.difficulty else None

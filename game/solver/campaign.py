@@ -18,7 +18,7 @@ from game.content.pool import Pool
 from game.content.reader import read, read_text
 from game.content.writer import dive_text, file_name
 from game.progress import progress_bar
-from game.solver.repertoire import learn, shipped
+from game.solver.repertoire import learn
 from game.solver.solve import Solution
 
 log = logging.getLogger(__name__)
@@ -56,12 +56,9 @@ class Campaign:
     def path(self, dive: Dive) -> Path:
         """The file for a dive. One approach never replaces the other's file."""
         path = self.folder / file_name(dive)
-        apart = path.with_stem(f"{path.stem}-{dive.approach_used}")
-        if self.known is not None:
-            return apart if apart.stem in shipped() else path
         with suppress(BadInput):
             if dive.approach and read(path, Dive).runs != dive.runs:
-                return apart
+                return path.with_stem(f"{path.stem}-{dive.approach_used}")
         return path
 
     @property
@@ -95,17 +92,20 @@ class Campaign:
 
     def _earlier(self, dive: Dive) -> Solution | None:
         """What an earlier run made of a dive, if it reached it."""
-        refused = None
-        with suppress(BadInput):
-            refused = Solution(dive, 0, 0.0, read_text(self._refusal(dive)))
-        if refused and self.known is not None:
-            return refused  # any file is from a later round of the rebuild
+        return self._solved(dive) or self._refused(dive)
+
+    def _solved(self, dive: Dive) -> Solution | None:
         with suppress(BadInput):
             saved = read(self.path(dive), Dive)
             same = (saved.number, saved.place) == (dive.number, dive.place)
             if same and saved.suits(self.diver, self.pool):
                 return Solution(saved, 0, 0.0)
-        return refused
+        return None
+
+    def _refused(self, dive: Dive) -> Solution | None:
+        with suppress(BadInput):
+            return Solution(dive, 0, 0.0, read_text(self._refusal(dive)))
+        return None
 
     def _save(self, dive: Dive) -> None:
         path = self.path(dive)

@@ -3,10 +3,12 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from game.content.dive import Dive
 from game.content.diver import Diver
 from game.content.place import Place
+from game.content.writer import file_name
 from game.solver.campaign import Campaign
 from game.solver.estimate import momentum_needed
 from game.solver.neighbours import family
@@ -16,37 +18,46 @@ from game.solver.solve import Solution
 HALF_TWIST = 0.15  # how much harder each half twist makes a dive; tuned by eye
 
 
-def shipped_without_techniques(place: Place | None = None) -> list[Dive]:
-    """The shipped dives of one place or of all, with only their number, place and approach."""
-    return [
-        Dive(number=x.number, place=x.place, approach=x.approach_used if x.can_run else None)
-        for x in shipped().values()
-        if place in (None, x.place)
-    ]
+class Rebuild(Campaign):
+    """A batch that starts from no shipped technique, and names its files as those are named."""
+
+    def every_dive(self, place: Place | None = None) -> Iterator[Solution]:
+        """Solve the shipped dives from easy to hard, each starting from those rebuilt before it.
+
+        Those that fail are tried again at the full effort, until a round gains nothing. A wave
+        depends only on earlier waves, so the result is the same on one machine or many, and
+        whether or not the run was stopped and resumed.
+        """
+        dives = [_bare(dive) for dive in shipped().values() if place in (None, dive.place)]
+        known: list[Dive] = []
+        for effort in itertools.chain([1], itertools.repeat(self.effort)):
+            results: dict[Path, Solution] = {}
+            for wave in _waves(dives, self.diver):
+                search = replace(self, effort=effort, known=tuple(known))
+                for solution in search.run(wave, resume=True):
+                    results[self.path(solution.dive)] = solution
+                    if not solution.reason:
+                        yield solution
+                known += [x.dive for dive in wave if not (x := results[self.path(dive)]).reason]
+            failed = [dive for dive in dives if results[self.path(dive)].reason]
+            if not failed or (failed == dives and effort == self.effort):
+                yield from (results[self.path(dive)] for dive in failed)
+                return
+            dives = failed
+
+    def path(self, dive: Dive) -> Path:
+        path = self.folder / file_name(dive)
+        apart = path.with_stem(f"{path.stem}-{dive.approach_used}")
+        return apart if apart.stem in shipped() else path
+
+    def _earlier(self, dive: Dive) -> Solution | None:
+        """A refusal comes first, since any file is then from a later round."""
+        return self._refused(dive) or self._solved(dive)
 
 
-def rebuild(campaign: Campaign, dives: Sequence[Dive]) -> Iterator[Solution]:
-    """Solve the dives from easy to hard, each starting from those rebuilt before it.
-
-    Those that fail are tried again in further rounds, which spend the campaign's effort, until a
-    round gains nothing. A wave depends only on earlier waves, so the result is the same on one
-    machine or many, and whether or not the run was stopped and resumed.
-    """
-    known: list[Dive] = []
-    for effort in itertools.chain([1], itertools.repeat(campaign.effort)):
-        before, refused = len(known), {}
-        for wave in _waves(dives, campaign.diver):
-            search = replace(campaign, effort=effort, known=tuple(known))
-            found = {}
-            for solution in search.run(wave, resume=True):
-                (refused if solution.reason else found)[search.path(solution.dive)] = solution
-                if not solution.reason:
-                    yield solution
-            known += [found[path].dive for path in sorted(found)]
-        dives = [dive for dive in dives if search.path(dive) in refused]
-        if not dives or (len(known) == before and effort == campaign.effort):
-            yield from refused.values()
-            return
+def _bare(dive: Dive) -> Dive:
+    approach = dive.approach_used if dive.can_run else None
+    return Dive(number=dive.number, place=dive.place, approach=approach)
 
 
 def _waves(dives: Sequence[Dive], diver: Diver) -> Iterator[list[Dive]]:

@@ -17,7 +17,7 @@ from game.content.pool import Pool
 from game.content.technique import State
 from game.solver.hurdle import find_approach
 from game.solver.neighbours import TAKEOFF_ROLES, starts
-from game.solver.search import descend, evolve, explore
+from game.solver.search import LOST, descend, evolve, explore
 from game.solver.trial import EXACT, Condition, Trial
 
 BUDGET = 9000  # rollouts, at an effort of 1
@@ -118,7 +118,7 @@ class _Practice:
 
     def _long_search(self, start: Floats) -> Search:
         """Evolve the take-off alone and explore all values, in turns, while the cost falls."""
-        point, least, before = start, np.finfo(float).max, math.inf
+        point, least, before = start, LOST, math.inf
         while least < 0.9 * before:
             before = least
             for search in (self._evolve_takeoff, partial(explore, self._problem)):

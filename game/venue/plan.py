@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from game.content.place import Place
+from game.content.place import PLACES, Place
 from game.content.pool import Pool
 
-PLATFORMS = (Place.PLATFORM_10, Place.PLATFORM_7_5, Place.PLATFORM_5)
+PLATFORMS = [place for place in reversed(PLACES.values()) if not place.springboard]
 # All in metres.
 GAP, LEAST_GAP = 1.0, -0.2  # between platforms; below 0 the higher one overhangs its neighbour
 BOARD_SPACING = 1.6  # between centre lines
@@ -37,23 +37,23 @@ class Plan:
 def plan_of(pool: Pool, in_use: Place, live: tuple[LiveBoard, ...]) -> Plan:
     """Only what is lower than the place in use stands on the cameras' side of it."""
     half, reach = pool.width / 2, pool.length - pool.overhang
-    boards = {Place.BOARD_1: -min(6.4, half - 0.7), Place.BOARD_3: -min(4.6, half - 2.0)}
+    boards = {PLACES["1m"]: -min(6.4, half - 0.7), PLACES["3m"]: -min(4.6, half - 2.0)}
     tower = {}
     if in_use.springboard:
         last = max((board.y for board in live), default=0.0)
         boards[in_use] = 0.0
         if live:
             del boards[in_use]
-        if in_use is Place.BOARD_1:
-            last = boards[Place.BOARD_3] = last + BOARD_SPACING
+        if in_use == PLACES["1m"]:
+            last = boards[PLACES["3m"]] = last + BOARD_SPACING
         start = last + BOARD_ROOM
     else:
         tower[in_use] = 0.0
-        start = pool.platform_size(in_use)[1] / 2 + GAP
+        start = in_use.size[1] / 2 + GAP
 
-    spare = [place for place in PLATFORMS if place is not in_use]
-    beside = _row(pool, spare, start, half - WALL_ROOM)
-    aside = {} if beside else _row(pool, spare, 0.3, reach + 0.2)
+    spare = [place for place in PLATFORMS if place != in_use]
+    beside = _row(spare, start, half - WALL_ROOM)
+    aside = {} if beside else _row(spare, 0.3, reach + 0.2)
     return Plan(
         in_use,
         live,
@@ -65,9 +65,9 @@ def plan_of(pool: Pool, in_use: Place, live: tuple[LiveBoard, ...]) -> Plan:
     )
 
 
-def _row(pool: Pool, places: list[Place], start: float, end: float) -> dict[Place, float]:
+def _row(places: list[Place], start: float, end: float) -> dict[Place, float]:
     """The centre lines of platforms side by side from `start`; none if they would pass `end`."""
-    widths = [pool.platform_size(place)[1] for place in places]
+    widths = [place.size[1] for place in places]
     gap = min((end - start - sum(widths)) / (len(places) - 1), GAP)
     if gap < LEAST_GAP:
         return {}

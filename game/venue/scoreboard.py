@@ -22,7 +22,7 @@ def build(pool: Pool, plan: Plan, start: float, height: float) -> Iterator[Mesh]
     """The mural runs from y = `start` to the stands."""
     x, end = plan.low[0], plan.high[1]
     left, right = np.array([[x + 0.3, SCREEN_Y + out, SCREEN_FOOT] for out in (0, SCREEN[0])])
-    kind = "SPRINGBOARD" if plan.in_use.springboard else "PLATFORM"
+    kind = plan.in_use.kind.upper()
     event = f"{plan.in_use.height:g} m {kind}"
     picture = signs.screen(pool.venue.lettering, event, pool.colours.accent)
     yield merge([card(left, right, SCREEN[1])], picture, glow=1.4 * PAINTED)

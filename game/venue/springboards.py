@@ -10,7 +10,7 @@ from engine.scenery import Mesh
 from engine.scenery.shapes import band, box, merge, placed, quads, smooth, tube
 from game.board import MIDDLE, THICKNESS, WIDTH, fulcrum_place
 from game.content.board import Board
-from game.content.place import Place
+from game.content.place import PLACES, Place
 from game.content.pool import Pool
 from game.venue.palette import DECK_LEVEL, STEEL, WHITE
 from game.venue.plan import Plan
@@ -71,7 +71,7 @@ def _stand(pool: Pool, place: Place, fulcrum: float) -> Iterator[Mesh]:
     yield from _fulcrum(back + fulcrum_place(pool.board, fulcrum), level, accent)
 
     concrete, dry = rgb(pool.colours.tower), min(front, -pool.overhang) - 0.1
-    if place is Place.BOARD_1:
+    if place == PLACES["1m"]:
         yield box((back, -0.34, 0), (dry, 0.34, foot), concrete)
         yield box((back - 0.45, -0.34, 0), (back, 0.34, (DECK_LEVEL + foot) / 2 + 0.08), concrete)
         return

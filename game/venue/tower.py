@@ -10,7 +10,7 @@ from engine.arrays import Floats, in_pairs
 from engine.colours import rgb
 from engine.scenery import Mesh
 from engine.scenery.shapes import band, box, card, merge, placed, quads, smooth, tiled
-from game.content.place import Place
+from game.content.place import PLACES, Place
 from game.content.pool import Pool
 from game.venue.paintings import signs
 from game.venue.palette import DECK_LEVEL
@@ -52,12 +52,12 @@ def _tower(pool: Pool, centres: Centres) -> Iterator[Mesh]:
     yield from _stairs(pool, centres)
 
 
-def _pier_half_width(pool: Pool, place: Place) -> float:
-    return 0.3 * pool.platform_size(place)[1]
+def _pier_half_width(place: Place) -> float:
+    return 0.3 * place.size[1]
 
 
 def _platform(pool: Pool, place: Place, y: float) -> Iterator[Mesh]:
-    length, width, thickness = pool.platform_size(place)
+    length, width, thickness = place.size
     top, right, left = place.height, y - width / 2, y + width / 2
     yield tiled(box((-length, right, top - 0.03), (0, left, top), MAT), 0.25)
     yield box((-length, right, top - thickness), (0, left, top - 0.03), rgb(pool.colours.accent))
@@ -70,8 +70,8 @@ def _platform(pool: Pool, place: Place, y: float) -> Iterator[Mesh]:
 
 def _pier(pool: Pool, place: Place, y: float) -> Iterator[Mesh]:
     """Concrete that rises from behind the pool's wall and sweeps out under the platform."""
-    length, _, thickness = pool.platform_size(place)
-    half, concrete = _pier_half_width(pool, place), rgb(pool.colours.tower)
+    length, _, thickness = place.size
+    half, concrete = _pier_half_width(place), rgb(pool.colours.tower)
     sweep = np.linspace(0, np.pi / 2, 12)
     underside, arch = place.height - thickness, min(3.6, place.height - 0.6)
     z = np.append(0, underside - arch + arch * np.sin(sweep))
@@ -89,7 +89,7 @@ def _pier(pool: Pool, place: Place, y: float) -> Iterator[Mesh]:
 
 def _numbers(pool: Pool, centres: Centres) -> Iterator[Mesh]:
     for place, y in centres.items():
-        out, foot = _pier_half_width(pool, place) + 0.02, place.height - 1.9
+        out, foot = _pier_half_width(place) + 0.02, place.height - 1.9
         lefts = [(-5.0, y - out, foot), (-3.6, y + out, foot)]
         rights = [(-3.6, y - out, foot), (-5.0, y + out, foot)]
         yield card(lefts, rights, 1.4, np.add(PLATFORMS.index(place), (0, 1)) / len(PLATFORMS))
@@ -99,10 +99,9 @@ def _stairs(pool: Pool, centres: Centres) -> Iterator[Mesh]:
     """A gallery behind the platforms at each storey, and a flight behind that up to the next."""
     concrete = rgb(pool.colours.tower)
     gates = {
-        place.height: (y - pool.platform_size(place)[1] / 2, y + pool.platform_size(place)[1] / 2)
-        for place, y in centres.items()
+        place.height: (y - place.size[1] / 2, y + place.size[1] / 2) for place, y in centres.items()
     }
-    front = -pool.platform_size(Place.PLATFORM_10)[0]
+    front = -PLACES["10m"].size[0]
     middle, back = front - WALKWAY, front - 2 * WALKWAY
     right = min(low for low, _ in gates.values())
     left = max(right + 6.0, *(high for _, high in gates.values()))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.errors import BadInput
 from game.content.kinds import KINDS
 from game.content.library import Library
-from game.content.place import Place
+from game.content.place import PLACES
 from game.rules.number import DiveNumber
 from game.sources import PLAYED, Request
 from game.window.workbench import Kind
@@ -61,7 +61,7 @@ def why_nothing(query: str) -> str:
 
 
 def _to_solve(number: DiveNumber) -> Iterator[Row]:
-    for place in reversed(Place):
+    for place in reversed(PLACES.values()):
         if not (number.armstand and place.springboard):
             detail, request = f"Solve: {number.words}", Request(str(number), place)
             yield Row("dive", f"{number}-{place}", f"{number} from {place}", detail, request)

@@ -7,11 +7,11 @@ import pytest
 
 FILES = {
     "sizes": "SIZE = 2",
-    "inner": "from numba import njit\n@njit(cache=True)\ndef inner(): return 10",
-    "outer": "from numba import njit\nfrom inner import inner\nfrom sizes import SIZE\n"
-    "@njit(cache=True)\ndef outer(): return inner() * SIZE",
+    "inner": "from engine.kernels import kernel\n@kernel\ndef inner(): return 10",
+    "outer": "from engine.kernels import kernel\nfrom inner import inner\nfrom sizes import SIZE\n"
+    "@kernel\ndef outer(): return inner() * SIZE",
 }
-RUN = "import game; from outer import outer; print(outer(), len(outer.stats.cache_hits))"
+RUN = "from outer import outer; print(outer(), len(outer.stats.cache_hits))"
 
 
 @pytest.fixture
@@ -20,8 +20,7 @@ def result_and_hits(tmp_path):
         for name, text in changed.items():
             (tmp_path / f"{name}.py").write_text(text)
         paths = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
-        for name in ("NUMBA_CACHE_LOCATOR_CLASSES", "NUMBA_CACHE_DIR"):
-            paths.pop(name, None)
+        paths.pop("NUMBA_CACHE_DIR", None)
         output = subprocess.check_output([sys.executable, "-Bc", RUN], cwd=tmp_path, env=paths)
         return [int(word) for word in output.split()]
 

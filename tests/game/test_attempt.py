@@ -13,6 +13,7 @@ from engine.water.particles import Particles
 from game import water
 from game.attempt import Attempt, Entry
 from game.content.library import Library
+from game.content.place import place_named
 from game.control.controller import Controller
 from game.report import report
 from game.rules.judging import judge
@@ -138,7 +139,7 @@ def test_the_motion_has_performers_props_channels_and_events():
 
 def test_feedback_opens_the_dive_in_time_from_a_platform_it_was_not_solved_for():
     entry = entry_for("403C")
-    lower = entry.dive.model_copy(update={"place": type(entry.dive.place)("7.5m")})
+    lower = entry.dive.model_copy(update={"place": place_named("7.5m")})
     with Attempt(replace(entry, dive=lower)) as attempt:
         attempt.finish()
         assert abs(attempt.logbook.performance().entry_angle) < 20

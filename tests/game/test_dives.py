@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from engine.schedule import GRAVITY, STEP
 from game.attempt import Attempt, Entry
 from game.content.library import Library
-from game.content.place import Place
+from game.content.place import PLACES
 from game.diver.joints import AXES, SEGMENTS
 from game.formats.trace import write_trace
 from game.rules.number import Group, Position
@@ -135,7 +135,7 @@ def test_the_shipped_dives_cover_every_group_position_and_place():
     assert {(dive.number.group, dive.place) for dive in dives} == {
         (group, place)
         for group in Group
-        for place in Place
+        for place in PLACES.values()
         if not (place.springboard and group.startswith("armstand"))
     }
     assert {dive.number.position for dive in dives} == set(Position)

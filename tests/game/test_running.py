@@ -8,7 +8,7 @@ import pytest
 from engine.schedule import STEP
 from game.attempt import Attempt, Entry
 from game.content.library import Library
-from game.content.place import Place
+from game.content.place import PLACES
 from game.diver.joints import SEGMENTS
 
 
@@ -24,7 +24,7 @@ def stretches(holds):
 @pytest.mark.parametrize("number", ["105B", "107B", "305B"])
 def test_the_default_diver_steps_hurdles_and_leaves_as_elite_men_do(number):
     library = Library()
-    dive = library.dive(number, Place.BOARD_3)
+    dive = library.dive(number, PLACES["3m"])
     with Attempt(Entry(dive, library.diver(), "default", library.pool())) as attempt:
         attempt.run_to_verdict()
         motion, mass = attempt.motion(), attempt.body.mass

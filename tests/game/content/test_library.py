@@ -3,7 +3,7 @@ import pytest
 from engine.errors import BadInput
 from game.content.folders import cache, user_content
 from game.content.library import Library
-from game.content.place import Place
+from game.content.place import place_named
 
 
 def put(folder, name, text):
@@ -73,17 +73,17 @@ def test_the_place_is_the_highest_with_a_file_or_else_10m(mod):
     put_dive(mod, "high", "403B", "7.5m")
     library = Library([mod])
     assert label(library.dive("403B")) == "high"
-    assert label(library.dive("403B", Place("5m"))) == "low"
-    for dive in library.dive("403B", Place("10m")), library.dive("5253B"):
+    assert label(library.dive("403B", place_named("5m"))) == "low"
+    for dive in library.dive("403B", place_named("10m")), library.dive("5253B"):
         assert (dive.place, dive.states) == ("10m", ())
 
 
 def test_a_name_or_a_path_finds_its_file_unless_the_place_differs(mod, tmp_path):
     put_dive(mod, "Mine", place="5m").rename(mod / "dives" / "Mine.TOML")
     library = Library([mod])
-    assert label(library.dive("mine")) == label(library.dive("Mine", Place("5m"))) == "Mine"
+    assert label(library.dive("mine")) == label(library.dive("Mine", place_named("5m"))) == "Mine"
     with pytest.raises(BadInput, match="holds a technique from 5m"):
-        library.dive("mine", Place("10m"))
+        library.dive("mine", place_named("10m"))
     assert label(library.dive(put_dive(tmp_path / "elsewhere", "loose"))) == "loose"
 
 
@@ -93,7 +93,7 @@ def test_a_name_or_a_path_finds_its_file_unless_the_place_differs(mod, tmp_path)
         ("707B", None, "first digit"),
         ("307C-10", None, r"no dive named '307C-10' \(did you mean 307C-10m\?\)"),
         ("gone/dive.toml", None, "there is no file gone"),
-        ("612B", Place("3m"), "needs a platform"),
+        ("612B", place_named("3m"), "needs a platform"),
     ],
 )
 def test_what_is_not_there_is_bad_input(built_in, name, place, message):
@@ -164,7 +164,7 @@ def test_an_approach_chooses_among_the_files_of_one_number(mod):
     library = Library([mod])
     found = [library.dive_file("105B", None, each).stem for each in (None, "running", "standing")]
     assert found == ["105B-3m", "105B-3m", "105B-3m-standing"]
-    assert library.dive("105B", Place("3m"), "standing").approach == "standing"
+    assert library.dive("105B", place_named("3m"), "standing").approach == "standing"
     assert label(library.dive("307C", None, "running")) == "built in"
 
 

@@ -5,6 +5,7 @@ import pytest
 from engine.errors import BadInput
 from game.content import BUILT_IN
 from game.content.folders import user_content
+from game.content.place import place_named
 from game.content.saving import Exists, save
 
 
@@ -61,7 +62,7 @@ EDITS = {
     "state renamed": lambda dive: with_state(dive, 1, name='Dip\n"# \\'),
     "states reordered": lambda dive: changed(dive, states=dive.states[::-1]),
     "no technique": lambda dive: changed(dive, states=(), solved_for=None),
-    "another place": lambda dive: changed(dive, place=type(dive.place)("10m")),
+    "another place": lambda dive: changed(dive, place=place_named("10m")),
     "key added": lambda dive: changed(dive, approach="standing"),
 }
 

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from engine.errors import BadInput
-from game.content.place import Place
+from game.content.place import PLACES, place_named
 from game.rules.difficulty import Difficulty, by_formula, difficulty, table_rows
 from game.rules.number import DiveNumber
 
@@ -27,12 +27,12 @@ def rows(path):
     ],
 )
 def test_worked_examples(number, place, expected):
-    assert difficulty(DiveNumber.parse(number), Place(place)) == expected
+    assert difficulty(DiveNumber.parse(number), place_named(place)) == expected
 
 
 def test_every_row_of_the_reference_table_matches(shared):
     table = {
-        (DiveNumber.parse(row["number"] + row["position"]), Place(row["height_m"])): row
+        (DiveNumber.parse(row["number"] + row["position"]), place_named(row["height_m"])): row
         for row in rows(shared / "reference" / "dive_table.csv")
     }
     assert sorted(table_rows()) == sorted(table)
@@ -79,7 +79,7 @@ def test_the_formula_matches_the_reference_cells_for_unlisted_dives_too(shared):
             number = DiveNumber.parse(f"{digits}{letter}")
         except BadInput:
             continue
-        for place in Place:
+        for place in PLACES.values():
             assert by_formula(number, place) == expected(number, place), (number, place)
             checked += 1
     assert checked > 10_000

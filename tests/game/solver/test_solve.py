@@ -11,6 +11,7 @@ import pytest
 
 from game.content.dive import Dive
 from game.content.library import Library
+from game.content.place import place_named
 from game.content.reader import read
 from game.solver import campaign
 from game.solver.search import Problem, descend, evolve, explore
@@ -28,7 +29,7 @@ def junior(home):
 @pytest.fixture
 def short_table(monkeypatch):
     dives = [Library().dive(name) for name in ("102B", "203C", "409B")]
-    rows = [(dive.number, type(dive.place)("5m")) for dive in dives]
+    rows = [(dive.number, place_named("5m")) for dive in dives]
     monkeypatch.setattr("game.rules.difficulty.table_rows", lambda: rows)
 
 

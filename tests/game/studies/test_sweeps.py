@@ -7,7 +7,7 @@ import pytest
 from engine.schedule import GRAVITY
 from game.content import built_in
 from game.content.library import Library
-from game.content.place import Place
+from game.content.place import PLACES
 from game.solver.plan import Plan
 from game.studies import coaching, jump, planar, sweeps
 
@@ -41,7 +41,7 @@ def test_a_softer_board_or_a_heavier_diver_presses_deeper_and_longer(divesim, br
 
 def test_a_jump_is_measured_as_simulate_does_and_retiming_raises_it(divesim):
     library = Library()
-    dive = library.dive(built_in("studies/jump")["dive"], Place.BOARD_3, "standing")
+    dive = library.dive(built_in("studies/jump")["dive"], PLACES["3m"], "standing")
     plan = Plan(dive)
     takeoff = jump.Takeoff(plan, plan.point(dive.states), dive, library.diver(), library.pool())
     before = takeoff.jump(takeoff.first_timing)

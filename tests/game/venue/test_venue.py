@@ -8,9 +8,8 @@ from engine.scenery.bending import Bending
 from engine.schedule import World
 from game import board, water
 from game.content.library import Library
-from game.content.place import Place
+from game.content.place import PLACES, Place
 from game.content.pool import Pool, Venue
-from game.diver.rig import platform_box
 from game.venue import poolside
 from game.venue.paintings import people
 from game.venue.plan import PLATFORMS, LiveBoard, plan_of
@@ -56,7 +55,7 @@ def test_all_five_places_stand_over_the_water_with_dry_feet(pool, place):
     plan, faces = plan_of(pool, place, ()), triangles(pool, place)
     edges = {each: (-0.1, y) for each, y in (plan.tower | plan.still_boards).items()}
     edges |= {each: (x, pool.width / 2 - 1.1) for each, x in plan.side_tower.items()}
-    assert set(edges) == set(Place)
+    assert set(edges) == set(PLACES.values())
     assert edges[place] == (-0.1, 0)
     for each, (x, y) in edges.items():
         assert abs(y) < pool.width / 2 and x < pool.length - pool.overhang
@@ -72,7 +71,7 @@ def test_all_five_places_stand_over_the_water_with_dry_feet(pool, place):
 @pytest.mark.parametrize("place", PLATFORMS)
 def test_the_platform_is_drawn_where_the_physics_has_it(place):
     points = triangles(Pool(), place).reshape(-1, 3)
-    centre, size = platform_box(place, Pool())
+    centre, size = np.array(place.centre), np.array(place.size)
     for side in (-1, 1):
         assert np.linalg.norm(points - (centre + size / 2 * (1, side, 1)), axis=1).min() < 1e-9
 
@@ -82,7 +81,7 @@ def test_the_platform_is_drawn_where_the_physics_has_it(place):
 def test_the_approach_and_the_flight_are_clear_and_in_view(pool, place):
     live = TWINS if place.springboard else ()
     faces, top = triangles(pool, place, live), place.height
-    for y in (-0.75, 0.75) if place in (Place.BOARD_1, Place.BOARD_3, Place.PLATFORM_10) else (0,):
+    for y in (-0.75, 0.75) if place in (PLACES["1m"], PLACES["3m"], PLACES["10m"]) else (0,):
         for z in (0.05, 1, 2.2):
             assert not len(hits(faces, (3, y, top + z), (-4.6, y, top + z)))
         for x in (0.3, 1.5, 3):
@@ -110,7 +109,7 @@ def test_a_venue_is_well_formed_and_light_enough_for_software_drawing(pool, plac
     "pool", [POOLS["arena"], LARGEST, Pool(venue=Venue(setting="hall", rows=0))]
 )
 def test_a_hall_shows_no_sky(pool):
-    faces, eye = triangles(pool, Place.PLATFORM_10), np.array([3.1, -1.2, 9])
+    faces, eye = triangles(pool, PLACES["10m"]), np.array([3.1, -1.2, 9])
     for x, y, z in np.random.default_rng(0).normal(size=(60, 3)):
         assert len(hits(faces, eye, eye + 1000 * np.array([x, y, abs(z)])))
 
@@ -127,7 +126,7 @@ def test_twin_boards_each_get_a_plank_and_a_roller(fulcrum):
             esper.create_entity(
                 live, Figure.posed(skeleton, centres, np.eye(4)[[0] * len(centres)])
             )
-        poolside.install(world, pool, Place.BOARD_3)
+        poolside.install(world, pool, PLACES["3m"])
         planks = [bending.straight.vertices for _, bending in esper.get_component(Bending)]
         x, y, z = np.concatenate([mesh.vertices for _, mesh in esper.get_component(Mesh)]).T
     assert sorted(plank[:, 1].mean() for plank in planks) == pytest.approx([-0.75, 0.75])

@@ -14,7 +14,7 @@ from engine.render.quality import Quality
 from engine.render.renderer import Renderer
 from engine.window.job import Errand, Job
 from game.content.library import Library
-from game.content.place import Place
+from game.content.place import PLACES
 from game.content.saving import Exists
 from game.formats.recordings import write_recording
 from game.sources import Request
@@ -66,7 +66,7 @@ def edit(viewer, kind, **changes):
 
 
 def test_an_edit_runs_the_same_technique_again_at_the_same_moment(view):
-    viewer = view("101C", Place.BOARD_1, approach="standing")
+    viewer = view("101C", PLACES["1m"], approach="standing")
     before, states = viewer.player.motion, viewer.entry.dive.states
     viewer.player.scrub(1.5)
 
@@ -123,7 +123,7 @@ def test_solving_again_makes_a_draft_for_the_edited_athlete(view):
 
 
 def test_an_edit_that_cannot_be_run_is_reported_and_keeps_the_picture(view, capsys):
-    viewer = view("101C", Place.BOARD_1)
+    viewer = view("101C", PLACES["1m"])
     before, soft = viewer.player.motion, viewer.entry.pool.board.model_copy(update={"stiffness": 1})
     assert edit(viewer, "pool", board=soft) is before
     viewer.update(0)

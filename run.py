@@ -12,10 +12,13 @@ import hashlib
 import importlib.util
 import itertools
 import os
+import platform
+import re
 import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -27,6 +30,13 @@ UNFINISHED = "unfinished"
 OLDEST_PYTHON = (3, 11)
 FIRST_DIVE = "307C"
 DRAWING_COMMANDS = {"view", "render", "show", "bench", "test"}
+
+# These take minutes or hours to compile, with tools that few people have, so pip may not try.
+# Small ones may be compiled: Linux on Arm lacks wheels only for moderngl and glcontext.
+WHEELS_ONLY = (
+    "av,contourpy,imgui-bundle,llvmlite,matplotlib,mujoco-core,numba,numpy,pillow,pydantic-core,"
+    "rtoml,scipy,watchfiles"
+)
 
 # What Linux needs, and the packages that hold it for each of INSTALLERS in turn.
 INSTALLERS = ("apt-get install -y --no-install-recommends", "dnf install -y", "pacman -S --needed")
@@ -89,6 +99,43 @@ def create_environment() -> None:
         sys.exit(f"Could not make a Python environment in {VENV}.")
 
 
+def lacking_wheel(log: str) -> str | None:
+    """Name the library that has no wheel for this system, if pip's log shows that it failed so."""
+    # pip ends with the same words when it cannot reach its index, so look at what came before.
+    unmatched = re.search(r"No matching distribution found for ([\w.-]+)", log)
+    if not unmatched or "Could not fetch URL" in log:
+        return None
+    name = re.sub(r"[-_.]+", "[-_.]", unmatched[1])
+    unusable = rf"(No sources permitted|none of the wheel's tags).*/{name}-\d"
+    return unmatched[1] if re.search(unusable, log, re.IGNORECASE) else None
+
+
+def this_system() -> str:
+    release = platform.mac_ver()[0]
+    system = f"macOS {release}" if release else platform.system()
+    return f"Python {platform.python_version()} on {system} ({platform.machine()})"
+
+
+def pip_install(*what: str) -> str | None:
+    """Install into the environment. Returns what to tell the user if that fails."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as printed:
+        log = Path(folder, "pip.log")
+        log.touch()
+        pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+        pip += ["--log", str(log), "--progress-bar", "off"]  # a log turns the bar on
+        pip += ["--prefer-binary", "--only-binary", WHEELS_ONLY, *what]
+        status = subprocess.call(pip, stdin=subprocess.DEVNULL, stdout=printed, stderr=printed)
+        library = lacking_wheel(log.read_text("utf-8", "replace")) if status else None
+        if library:
+            return (
+                f"DiveSim cannot be installed for {this_system()}, because the library "
+                f"{library} has no ready-made build (wheel) for it."
+            )
+        printed.seek(0)
+        sys.stderr.write(printed.read().decode(errors="replace"))
+    return "The install failed; pip's reason is above. Run this again to retry." if status else None
+
+
 def set_up_python(testing: bool) -> None:
     # An editable install points at this folder, so a moved checkout is installed again too.
     project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
@@ -101,10 +148,10 @@ def set_up_python(testing: bool) -> None:
     if installed == UNFINISHED or not PYTHON.exists() or not succeeds(PYTHON, "-c", "import pip"):
         create_environment()
     STAMP.write_text(UNFINISHED)
-    pip = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    if not succeeds(PYTHON, *pip, "--editable", f"{ROOT}{extras}"):
+    failure = pip_install("--editable", f"{ROOT}{extras}")
+    if failure:
         STAMP.unlink()  # pip stopped by itself, so what it left is whole
-        sys.exit("The install failed; pip's reason is above. Run this again to retry.")
+        sys.exit(failure)
     STAMP.write_text(project + extras)
 
 

@@ -1,9 +1,13 @@
-"""The set-up script, with the programs that it starts replaced by a recorder."""
+"""The set-up script, with a recorder in place of the programs that it starts, or a real pip."""
 
+import ast
+import http.server
+import importlib.metadata
 import importlib.util
 import os
 import shutil
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -13,15 +17,20 @@ ROOT = Path(__file__).parents[1]
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs system packages")
 
 
+def load(folder):
+    spec = importlib.util.spec_from_file_location("run", folder / "run.py")
+    script = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(script)
+    return script
+
+
 class Machine:
     """A copy of run.py on a Debian machine that has everything but the environment."""
 
     def __init__(self, folder, patch):
         for name in ("run.py", "pyproject.toml"):
             shutil.copy(ROOT / name, folder)
-        spec = importlib.util.spec_from_file_location("run", folder / "run.py")
-        self.script = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(self.script)
+        self.script = load(folder)
         self.missing, self.user, self.pip = set(), 0, lambda: 0
         patch.chdir(folder)
         patch.setattr(self.script, "hand_over", self.call)
@@ -91,6 +100,7 @@ def test_an_old_python_is_explained(machine):
     machine.script.OLDEST_PYTHON = (4, 0)
     with pytest.raises(SystemExit, match=r"needs Python 4\.0 or later, and this is 3\."):
         machine.run()
+    ast.parse((ROOT / "run.py").read_bytes(), feature_version=(3, 7))  # or it never gets that far
 
 
 @linux
@@ -132,3 +142,74 @@ def test_with_no_display_it_films_the_dive_under_a_free_name(
     film = tmp_path / "307C-2.mp4"
     assert machine.run().endswith(f"render 307C -o {film}")
     assert str(film) in capsys.readouterr().out
+
+
+class Index(http.server.BaseHTTPRequestHandler):
+    """A package index that lists its server's `files`, or answers with its error `status`."""
+
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        if self.server.status is None:  # the connection drops
+            return
+        self.send_response(self.server.status)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        links = (f'<a href="/files/{name}">{name}</a>' for name in self.server.files)
+        self.wfile.write(f"<!DOCTYPE html>{''.join(links)}".encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def index(monkeypatch):
+    """Points the real pip at an index of the test's own, and lets it install nothing."""
+    server = http.server.HTTPServer(("127.0.0.1", 0), Index)
+    server.status, server.files, server.asked = 200, [], []
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{server.server_port}/")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def install_from_the_index():
+    script = load(ROOT)
+    script.PYTHON = sys.executable
+    options = "--dry-run", "--ignore-installed", "--no-cache-dir", "--retries=0"
+    return script.pip_install(*options, "imgui-bundle>=1.93")
+
+
+SOURCE = "imgui_bundle-1.93.0.tar.gz"
+FOREIGN_WHEEL = "imgui_bundle-1.93.0-cp311-cp311-linux_sparc.whl"
+OLD_WHEEL = "imgui_bundle-1.0.0-py3-none-any.whl"
+
+
+@pytest.mark.parametrize("files", [[SOURCE], [FOREIGN_WHEEL], [OLD_WHEEL, FOREIGN_WHEEL, SOURCE]])
+def test_a_system_with_no_wheel_is_told_in_one_sentence(index, files, monkeypatch, capfd):
+    monkeypatch.setattr("platform.mac_ver", lambda: ("13.6", (), ""))
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    monkeypatch.setattr("platform.python_version", lambda: "3.12.1")
+    index.files = files
+    assert install_from_the_index() == (
+        "DiveSim cannot be installed for Python 3.12.1 on macOS 13.6 (x86_64), because the "
+        "library imgui-bundle has no ready-made build (wheel) for it."
+    )
+    assert capfd.readouterr() == ("", "")
+    assert index.asked == ["/imgui-bundle/"]  # and not the source, so nothing was compiled
+
+
+@pytest.mark.parametrize("status", [None, 503, 403, 200])
+def test_an_index_that_is_down_or_empty_is_not_blamed_on_the_system(index, status, capfd):
+    index.status = status
+    assert "Run this again" in install_from_the_index()
+    assert "imgui-bundle" in capfd.readouterr().err
+
+
+def test_the_libraries_that_must_be_wheels_are_ones_that_are_used():
+    for name in load(ROOT).WHEELS_ONLY.split(","):
+        assert "Root-Is-Purelib: false" in importlib.metadata.distribution(name).read_text("WHEEL")

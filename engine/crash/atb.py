@@ -66,6 +66,7 @@ class _Reader:
         self._belt_bodies: Ints = np.zeros(0, int)  # for each point
 
     def read(self) -> Run:
+        self._text.require_utf8()
         if "program" not in self._next().lower():
             raise self._fault("this is not ATB's output, which starts with `Program = ATB`")
         (count,) = self._named(1)[1]

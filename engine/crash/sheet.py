@@ -9,12 +9,14 @@ from functools import lru_cache
 from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.crash.text import Text, quoted
 from engine.errors import BadInput
+from engine.formats import numerals
 from engine.formats.digits import blocks, printed
 from engine.motion import MOST_THINGS
 
@@ -64,10 +66,12 @@ class Table:
     """The rows under a header, by column. A unit may follow a heading, or stand under it."""
 
     def __init__(
-        self, text: Text, rows: Iterable[Row], columns: Sequence[str], units: Units
+        self, text: Text, rows: Iterable[Row], columns: Sequence[str], units: Units, mark: str = ""
     ) -> None:
+        """`mark` is the decimal mark of another table in the file, for one that shows none."""
         self.text, self._given, rows = text, units, iter(rows)
         self._header = next(rows)
+        text.require_utf8(self._header.line)
         names, stated = zip(*map(_heading, self._header.cells), strict=True)
         self._check_header(names, columns)
         rows = (row for row in rows if row.cells != self._header.cells)  # repeated on each page
@@ -78,9 +82,7 @@ class Table:
                 stated, top = tuple(map(max, stated, below)), []
         self._stated = dict(zip(names, stated, strict=True))
         self.lines, self._columns = self._by_column(names, chain(top, rows))
-        # A comma is the decimal mark only where no number has a point, so 1,234.5 is never 1.2.
-        numeric = self._columns.keys() - {"segment", "parent"}
-        self._mark = "." if any("." in self._columns[name] for name in numeric) else ","
+        self.mark = self._settle_marks(mark)
 
     def cells(self, column: str) -> list[str]:
         return self._columns[column].split("\n")
@@ -92,7 +94,7 @@ class Table:
         """In m, rad or s, with a row for each of the table's."""
         found = []
         for name in columns:
-            words = self._columns[name].replace(self._mark, ".").replace("\u2212", "-").split("\n")
+            words = self._columns[name].replace(self.mark or ".", ".").split("\n")
             values = self.text.numbers(words, self.lines, f"a number for {name}")
             found.append(values * self._unit(name, quantity))
         return np.column_stack(found)
@@ -128,11 +130,37 @@ class Table:
         places, angles = self.numbers("length", *POSES[2:5]), self.numbers("angle", *POSES[5:])
         return time[starts], places[order].reshape(shape), angles[order].reshape(shape)
 
+    def _settle_marks(self, usual: str) -> str:
+        """Take thousands separators out of the numbers, and return the decimal mark, if any.
+
+        A number such as 1,234 is refused, unless another shows which of the two its mark is.
+        """
+        columns = {
+            name: numerals.without_spaces(cells.replace("\N{MINUS SIGN}", "-"))
+            for name, cells in self._columns.items()
+            if name not in ("segment", "parent")
+        }
+
+        def shown(test: Callable[[str, str], object], mark: str) -> bool:
+            return any(test(mark, cells) for cells in columns.values())
+
+        decimal = next((x for x in numerals.MARKS if shown(numerals.is_decimal, x)), usual)
+        for mark in numerals.MARKS.replace(decimal, ""):
+            if shown(numerals.find_grouped, mark):
+                columns = {name: numerals.without_thousands(mark, x) for name, x in columns.items()}
+            for cells in columns.values():
+                if found := numerals.find_ambiguous(mark, cells):
+                    line = self.lines[cells.count("\n", 0, found.start())]
+                    raise self.text.fault(line, numerals.explain_ambiguous(found[0], decimal))
+        self._columns |= columns
+        return decimal
+
     def _check_header(self, names: Sequence[str], columns: Sequence[str]) -> None:
         line, wanted = self._header.line, [key(name) for name in columns]
         for name, cell in zip(names, self._header.cells, strict=True):
             if cell and name not in wanted:
-                raise self.text.fault(line, f"unknown column {quoted(cell)}: {hint(name, columns)}")
+                fix = "delete it" if set(wanted) <= set(names) else hint(name, columns)
+                raise self.text.fault(line, f"unknown column {quoted(cell)}: {fix}")
             if cell and names.count(name) > 1:
                 raise self.text.fault(line, f"there are two columns called {name}")
         if missing := [name for name in columns if key(name) not in names]:
@@ -146,7 +174,7 @@ class Table:
                 cells += [""] * (len(names) - len(cells))
                 if len(cells) > len(names) or (nameless and any(cells[at] for at in nameless)):
                     what = "this row has a value in a column that has no heading"
-                    raise self.text.fault(line, what)
+                    raise self.text.fault(line, f"{what}; look for a comma or a space in a number")
                 lines.append(line)
             batches.append([*map("\n".join, zip(*(row.cells for row in batch), strict=True))])
         if not lines:
@@ -183,6 +211,7 @@ def read_sheet(path: Path, units: Units) -> Sheet:
     lines = [at for at, line in near_top if re.search("(?i)time|segment|alpha", line)]
     best = max(((at, each) for at in lines for each in SEPARATORS), key=likeness, default=None)
     if not best or likeness(best)[0] < 2:
+        text.require_utf8()  # UTF-16 hides the header
         raise text.fault(1, f"there is no header row; it must name {', '.join(POSES)}")
     at, separator = best
     poses = Table(text, _rows(text, separator, at, len(text.lines)), POSES, units)
@@ -237,5 +266,5 @@ def _rows(text: Text, separator: str, start: int, end: int) -> Iterator[Row]:
 
 def _heading(cell: str) -> tuple[str, str]:
     """A column's name, and its unit if that follows in brackets."""
-    name, unit, *_ = *re.split(r"[(\[\])]", cell), ""
+    name, unit, *_ = *re.split(r"[(\[\])]", normalize("NFKC", cell)), ""  # full-width brackets too
     return key(name), unit.strip().lower()

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.decoding import decode, require_utf8
 from engine.errors import BadInput
 from engine.files import readable
 
@@ -15,21 +16,24 @@ MOST_QUOTED = 40  # characters
 
 
 class Text:
+    """A file's lines. A reader calls `require_utf8` from the first line that it uses."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            # Only a title can hold more than ASCII, so another code page does no harm.
-            text = readable(path, MOST_BYTES).read_text("utf-8-sig", errors="replace")
+            text = decode(readable(path, MOST_BYTES).read_bytes())
         except OSError as error:
             raise self.fault(1, f"cannot be read: {error.strerror}") from None
-        if "\0" in text:
-            raise self.fault(1, "this is not UTF-8 text; save it as CSV or plain text in UTF-8")
         if text.count("\n") > MOST_LINES:
             raise self.fault(MOST_LINES + 1, f"a file can have at most {MOST_LINES:,} lines")
         self.lines = text.removesuffix("\x1a").split("\n")
 
     def fault(self, line: int, what: str) -> BadInput:
         return BadInput(f"{self.path}:{line}: {what}")
+
+    def require_utf8(self, first_line: int = 1) -> None:
+        """Refuse the file if it has text in another encoding, from this line on."""
+        require_utf8("\n".join(self.lines[first_line - 1 :]), self.fault, first_line)
 
     def numbers(self, words: list[str], lines: Ints, what: str = "a number") -> Floats:
         """`lines` says where each word stands."""

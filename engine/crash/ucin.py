@@ -45,7 +45,7 @@ def read(
         what = f"a row of `model` and one of {', '.join(models)}, or a table of segments,"
         raise table.text.fault(1, f"a UCIN table declares its segments: put {what} at the top")
     if "parent" in headings(declared[0]):
-        model = Model(_skeleton(Table(table.text, declared, SEGMENTS, units), z_down))
+        model = Model(_skeleton(Table(table.text, declared, SEGMENTS, units, table.mark), z_down))
     else:
         model = models[headings(declared[0])[-1]]
     names = model.skeleton.names

@@ -17,9 +17,9 @@ _ROTATION, _SCALE = 3, 6  # where each kind of channel starts
 _EVEN = 1e-3  # the share by which scales may differ and still be one
 
 
-def read(path: Path) -> Motion:
+def read(path: Path, fps: float | None = None) -> Motion:
     """One performer for each ROOT, in the file's own units and axes. A position is a joint's."""
-    bvh = parse(path)
+    bvh = parse(path, fps)
     joints = bvh.joints
     kinds = np.array([kind for joint in joints for kind in joint.channels], dtype=np.int64)
     firsts = np.cumsum([0] + [len(joint.channels) for joint in joints])

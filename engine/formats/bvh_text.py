@@ -1,9 +1,9 @@
 """A BVH file's text as joints and a table of numbers, in its own units and axes."""
 
-import codecs
 import logging
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,13 +11,16 @@ import numpy as np
 from numba import njit
 
 from engine.arrays import Floats
+from engine.decoding import decode, require_utf8
 from engine.errors import BadInput, printable
 from engine.files import readable
+from engine.formats import numerals
 from engine.motion import LARGEST, LONGEST, MOST_THINGS
 
 MOST_BYTES, MOST_HEADER_BYTES = 2**30, 2**22
 MOST_JOINTS, DEEPEST = MOST_THINGS, 200
 MOST_POSES = 20_000_000  # frames times joints
+RATES = 0.01, 1_000_000  # the least and the most frames a second that can be asked for
 CHANNELS = [axis + kind for kind in ("position", "rotation", "scale") for axis in "xyz"]
 
 _KIND = {name: index for index, name in enumerate(CHANNELS)}
@@ -46,13 +49,18 @@ class Bvh:
     values: Floats  # (frames, channels); no rows for a file that is only a skeleton
 
 
-def parse(path: Path) -> Bvh:
+def parse(path: Path, fps: float | None = None) -> Bvh:
+    """Read a BVH file. `fps` takes the place of its Frame Time, whatever that says."""
+    if fps is not None and not RATES[0] <= fps <= RATES[1]:
+        raise BadInput(f"--fps takes frames a second, from {RATES[0]} to {RATES[1]:,}, not {fps:g}")
     text = _Text(path)
-    joints, frames, step = _Header(text).read()
+    joints, frames, step = _Header(text).read(fps)
+    text.check_rows()
     values = _rows(text, frames, sum(len(joint.channels) for joint in joints), len(joints))
     if len(values) > 1 and not 1e-6 <= step <= LONGEST / (len(values) - 1):
         what = f"Frame Time must be above 0, and the motion at most {LONGEST // 3600} hours long"
-        raise text.fault(text.start, f"{what}; this is {len(values):,} frames of {step:g} s")
+        found = f"this is {len(values):,} frames of {step:g} s"
+        raise text.fault(text.start, f"{what}; {found}. Give the true rate with --fps")
     return Bvh(joints, step, values)
 
 
@@ -76,7 +84,8 @@ def _rows(text: "_Text", frames: int, width: int, joints: int) -> Floats:
     if why == _WRONG_COUNT and not (at_end and found < width):
         raise text.fault(at, f"this frame has {found} numbers, but there are {width} channels")
     if why == _NO_NUMBER and not (at_end and (not found or text.cut)):
-        word = text.data[at : at + 80].split()[0].decode(errors="replace")
+        word = decode(text.data[at : at + 80].split()[0])
+        require_utf8(word, text.fault_on, text.line_at(at))
         raise text.fault(at, f"expected a number, not {_quoted(word)}")
     if why == _ENDED and text.cut and 1 < rows < frames:
         rows -= 1
@@ -94,20 +103,40 @@ class _Text:
     def __init__(self, path: Path) -> None:
         self._path, self.data = path, b""
         try:
-            self.data = readable(path, MOST_BYTES).read_bytes().removeprefix(codecs.BOM_UTF8)
+            self.data = readable(path, MOST_BYTES).read_bytes()
         except OSError as error:
             raise self.fault(0, f"cannot be read: {error.strerror}") from None
-        if b"\0" in self.data[:64]:
-            raise self.fault(0, "this is not UTF-8 text; a BVH file must be saved as that")
         self.cut = not self.data[-1:].isspace()  # perhaps, within its last number
         if not self.data.endswith((b"\n", b"\r")):
             self.data += b"\n"
         heading = _LAST_HEADING.search(self.data, 0, MOST_HEADER_BYTES)
         self.start = heading.end() if heading else min(len(self.data), MOST_HEADER_BYTES)  # of rows
+        # The marks that the file holds, but never as a decimal mark for certain.
+        present = (mark for mark in numerals.MARKS if mark.encode() in self.data)
+        self._doubtful = [mark for mark in present if not numerals.is_decimal(mark, self.data)]
+
+    def refuse_thousands(self, numbers: bytes, fault: Callable[[int, str], BadInput]) -> None:
+        """Raise `fault(place, message)` for a number that has, or may have, a separator."""
+        for mark in self._doubtful:
+            if found := numerals.find_grouped(mark, numbers):
+                what = f"{decode(found[0])!r} has a thousands separator; save the file without them"
+                raise fault(found.start(), what)
+            if found := numerals.find_ambiguous(mark, numbers):
+                raise fault(found.start(), numerals.explain_ambiguous(decode(found[0])))
+
+    def check_rows(self) -> None:
+        if self._doubtful:
+            rows = self.data[self.start :]
+            self.refuse_thousands(rows, lambda at, what: self.fault(self.start + at, what))
+
+    def line_at(self, at: int) -> int:
+        ends = sum(self.data.count(each, 0, at) for each in (b"\n", b"\r"))
+        return 1 + ends - self.data.count(b"\r\n", 0, at)
 
     def fault(self, at: int, what: str) -> BadInput:
-        line = 1 + sum(self.data.count(each, 0, at) for each in (b"\n", b"\r"))
-        line -= self.data.count(b"\r\n", 0, at)
+        return self.fault_on(self.line_at(at), what)
+
+    def fault_on(self, line: int, what: str) -> BadInput:
         return BadInput(f"{self._path}:{line}: {what}")
 
     def warn(self, at: int, what: str) -> None:
@@ -119,19 +148,22 @@ class _Header:
         self._text, self._at = text, 0
         self._joints: list[Joint] = []
         self._open: list[int | None] = []  # the joints whose braces are open; None is an End Site
-        # One character for each byte keeps the places. Names are decoded by themselves.
-        self._statements = _STATEMENT.finditer(text.data[: text.start].decode("latin-1"))
+        self._header = decode(text.data[: text.start])
+        self._statements = _STATEMENT.finditer(self._header)
 
-    def read(self) -> tuple[list[Joint], int, float]:
+    def read(self, fps: float | None) -> tuple[list[Joint], int, float]:
         """The joints, the count of frames, and the seconds between them."""
         while (words := self._next("MOTION").split(None, 1))[0].upper() != "MOTION":
             self._take(words[0], words[1] if len(words) > 1 else "")
         if self._open or not self._joints:
             raise self._fault("a } is missing before MOTION" if self._open else "there is no ROOT")
-        frames = self._figure("Frames")
+        written = self._after("Frames")
+        (frames,) = self._numbers(written, 1, "Frames")
         if frames < 0 or frames % 1:
-            raise self._fault(f"Frames must be a whole number, not {frames:g}")
-        return self._joints, int(frames), self._figure("Frame Time")
+            raise self._fault(f"Frames must be a whole number in digits, not {_quoted(written)}")
+        written = self._after("Frame Time")
+        (step,) = (1 / fps,) if fps else self._numbers(written, 1, "Frame Time")
+        return self._joints, int(frames), step
 
     def _take(self, keyword: str, rest: str) -> None:
         joints, opened = self._joints, self._open
@@ -164,7 +196,7 @@ class _Header:
             raise self._fault(f"there are more than {MOST_JOINTS:,} joints")
         if len(self._open) >= DEEPEST:
             raise self._fault(f"the joints are nested more than {DEEPEST} deep")
-        name = printable(name.encode("latin-1").strip().decode(errors="backslashreplace"))
+        name = printable(name.strip())
         parent = (self._open[-1] or 0) if self._open else -1
         self._joints.append(Joint(name or f"joint{len(self._joints)}", parent))
         self._brace(len(self._joints) - 1)
@@ -186,15 +218,17 @@ class _Header:
             what = _quoted(unknown.args[0])
             raise self._fault(f"{what} is not a channel, such as Xposition or Zrotation") from None
 
-    def _figure(self, label: str) -> float:
+    def _after(self, label: str) -> str:
+        """What follows this label, which must start the next statement."""
         statement = self._next(f"{label}:")
         if not (found := re.match(f"(?i){label.replace(' ', ' ?')}[ \t]*:?", statement)):
             raise self._fault(f"expected {label}:, not {_quoted(statement)}")
-        return self._numbers(statement[found.end() :], 1, label)[0]
+        return statement[found.end() :]
 
     def _numbers(self, text: str, count: int, label: str) -> tuple[float, ...]:
-        try:
-            numbers = tuple(map(float, text.replace(",", ".").split()[:count]))
+        self._text.refuse_thousands(text.encode(), lambda _, what: self._fault(what))
+        try:  # not `split`, which would cut 1 234 in two at its no-break space
+            numbers = tuple(map(float, re.findall(r"[^ \t]+", text.replace(",", "."))[:count]))
         except ValueError:
             numbers = ()
         if len(numbers) < count or not math.hypot(*numbers) <= LARGEST:
@@ -206,13 +240,14 @@ class _Header:
         for found in self._statements:
             self._at = found.start()
             if not found[0].startswith(("#", "//", ";")):
+                require_utf8(found[0], lambda _, what: self._fault(what))
                 return found[0]
         if self._text.start == MOST_HEADER_BYTES:
             raise self._fault(f"the hierarchy is over {MOST_HEADER_BYTES >> 20} MB")
         raise self._fault(f"the file ends before {'its last }' if self._open else expected}")
 
     def _fault(self, what: str) -> BadInput:
-        return self._text.fault(self._at, what)
+        return self._text.fault_on(1 + self._header.count("\n", 0, self._at), what)
 
 
 def _quoted(text: str) -> str:

@@ -1,5 +1,6 @@
 """Writers with a row for each frame: pose tables, and BVH."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,6 +18,8 @@ CENTIMETRES = 100  # in a metre
 LOCKED = 1e-4  # the cosine of the middle angle below which the outer ones cannot be told apart
 # The somersault first and the twist last, so that the small tilt is the angle that can lock.
 POSITIONS, ROTATIONS = "Xposition Yposition Zposition", "Xrotation Zrotation Yrotation"
+# Blender's importer takes a unit for a metre and a frame for one of its own, whatever a file says.
+BLENDER = 'To import this BVH file into Blender, set Scale to 0.01 and tick "Update Scene FPS".'
 
 
 def pose_table(motion: Motion) -> Iterator[str]:
@@ -50,6 +53,7 @@ def bvh(motion: Motion) -> Iterator[str]:
     endings = (*" " * (3 * len(columns) - 1), "\n")
     for rows in blocks(frames, len(endings)):
         yield printed(np.hstack([each[rows] for each in columns]), endings, 4)
+    logging.getLogger(__name__).warning(BLENDER)
 
 
 def _hierarchy(motion: Motion, performer: Performer, columns: list[Floats]) -> Iterator[str]:

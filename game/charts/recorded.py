@@ -28,7 +28,7 @@ TREND = 0.05  # s of its velocity that count with a pose, when two are compared
 def of_capture(clip: Clip, diver: Diver) -> Reel:
     path, body = Path(str(clip.bvh)), build_body(diver)
     mapping = Path(clip.mapping) if clip.mapping else None
-    motion, humanoids, _ = read_capture(path, clip.units, clip.up, mapping=mapping)
+    motion, humanoids, _ = read_capture(path, clip.units, clip.up, mapping=mapping, fps=clip.fps)
     if not (humanoid := next(filter(None, humanoids), None)):
         raise BadInput(f"{path}:1: a clip needs a human skeleton; name its joints with a map")
     since = motion.time - motion.time[0] - clip.start

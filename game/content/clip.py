@@ -67,13 +67,16 @@ class Clip(Spec):
     units: str | None = Field(default=None, description="Of that file, as for --units")
     up: str | None = Field(default=None, description="Its up axis, as for --up")
     mapping: str | None = Field(default=None, alias="map", description="A file, as for --map")
+    fps: Annotated[float, Field(ge=0.01, le=1_000_000)] | None = Field(
+        default=None, description="Its true frames a second, as for --fps"
+    )
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         given = self.model_dump(exclude_defaults=True, by_alias=True).keys()
         if self.bvh and (odd := sorted(given & {"mirror", "pelvis", "pose", "key"})):
             raise ValueError(f"{odd[0]} is for key poses, and this clip is a BVH file")
-        if not self.bvh and (odd := sorted(given & {"start", "units", "up", "map"})):
+        if not self.bvh and (odd := sorted(given & {"start", "units", "up", "map", "fps"})):
             raise ValueError(f"{odd[0]} is for a clip that names a BVH file")
         if self.mirror and not (self.loop and self.length):
             raise ValueError("mirror is for a clip that loops, and has a length")

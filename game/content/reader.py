@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from operator import getitem
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -13,6 +13,7 @@ import rtoml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from engine.decoding import decode, require_utf8
 from engine.errors import BadInput, printable
 from engine.files import readable
 from game.content.faults import Keys, explain_syntax, explain_value
@@ -53,15 +54,14 @@ def read(path: Path, spec: type[S]) -> S:
 
 
 def read_text(path: Path) -> str:
+    """Read a content file's text, all of which must be UTF-8."""
     try:
         with readable(path, MOST_BYTES).open("rb", buffering=0) as file:  # twice as fast as text
-            text = file.read().decode().removeprefix("\N{BYTE ORDER MARK}")
+            text = decode(file.read())
     except OSError as error:
         raise Fault.at(path, 1, f"cannot be read: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Fault.at(path, line, "this is not UTF-8 text; save the file as UTF-8") from error
-    return re.sub(r"\r\n?", "\n", text) if "\r" in text else text
+    require_utf8(text, partial(Fault.at, path))
+    return text
 
 
 def parse(text: str, path: Path) -> Source:

@@ -20,6 +20,8 @@ from game.formats.retarget import ON_FLOOR, fitted, retarget
 from game.sources import Request
 from game.staging import COLOURS
 
+FEW_FRAMES = 9.5  # a second; captures have 10 or more, so a lower rate is likely to be a mistake
+
 
 class Capture(NamedTuple):
     motion: Motion  # on the file's own skeletons
@@ -30,7 +32,7 @@ class Capture(NamedTuple):
 def requested(request: Request) -> Motion:
     diver = request.library.diver(request.diver)
     motion, humanoids, assumed = read_capture(
-        request.path, request.units, request.up, request.floor, request.mapping
+        request.path, request.units, request.up, request.floor, request.mapping, request.fps
     )
     if assumed:
         logging.getLogger(__name__).warning("%s: %s", request.name, assumed)
@@ -47,10 +49,12 @@ def read_capture(
     up: str | None = None,
     floor: float | None = None,  # in the file's units
     mapping: Path | None = None,
+    fps: float | None = None,
 ) -> Capture:
+    """Read a BVH file into the world's units and axes, working out what is not given."""
     if floor is not None and not abs(floor) < 1e9:
         raise BadInput(f"--floor takes a height in the file's units, not {floor:g}")
-    motion = bvh_poses.read(path)
+    motion = bvh_poses.read(path, fps)
     found = [
         mapped_humanoid(x, mapping) if mapping else find_humanoid(x) for x in motion.performers
     ]
@@ -77,6 +81,8 @@ def read_capture(
         assumed += [f"the floor at {floor:.4g} (--floor)"] if floor else []
     if floor:
         performers = [transformed(x, np.eye(3), shift=(0, 0, -floor * metres)) for x in performers]
+    if not fps and len(motion.time) > 1 and (rate := 1 / motion.time[1]) < FEW_FRAMES:
+        assumed.append(f"only {rate:.3g} frames a second, as its Frame Time says (--fps)")
     if not all(found):
         assumed.append("that the skeleton is not a human's (--map)")
     return Capture(

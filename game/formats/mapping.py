@@ -3,21 +3,21 @@
 from pathlib import Path
 
 from engine.motion import Performer
+from game.content.faults import choices
 from game.content.reader import parse, read_text
 from game.diver.joints import SEGMENTS
 from game.formats.humanoid import ARMS, LEGS, Humanoid, named_humanoid
 
-MOST_LISTED = 40  # names in a message
-
 
 def mapped_humanoid(performer: Performer, path: Path) -> Humanoid:
+    """Read a mapping file, and return the humanoid that it makes of this performer."""
     source, names = parse(read_text(path), path), performer.skeleton.names
     for key, name in source.table.items():
         if key not in SEGMENTS:
             raise source.fault((key,), f"unknown key {key!r}: choose from {', '.join(SEGMENTS)}")
         if name not in names:
-            known = ", ".join(names[:MOST_LISTED]) + (", ..." if len(names) > MOST_LISTED else "")
-            raise source.fault((key,), f"{performer.name} has no joint {name!r}; it has {known}")
+            known = choices(str(name), list(names))
+            raise source.fault((key,), f"{performer.name} has no joint {name!r}{known}")
     bones = [SEGMENTS[bone] for limb in (*ARMS, *LEGS) for bone in limb[:2]]
     if missing := [bone for bone in bones if bone not in source.table]:
         raise source.fault((), f"these need the name of a joint too: {', '.join(missing)}")

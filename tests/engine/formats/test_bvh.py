@@ -76,6 +76,8 @@ def test_channels_compose_in_the_order_written_and_replace_the_offset(opened):
         "\ufeff" + ARM,
         "# from a plug-in\n" + ARM.lower(),
         ARM.replace(".", ","),
+        ARM.replace(".", ",").replace("60,25", "60,250"),
+        ("# 1,200 Bilder für Jörg\n" + ARM).encode("cp1252"),
         re.sub(r"\n\s*\{\s*", " { ", ARM),
         ARM.replace("End Site", "End Site arm_end"),
         ARM.replace("10.5 0", "10.5 0 0 0 90"),
@@ -88,6 +90,11 @@ def test_a_file_as_it_is_really_saved_gives_the_same_motion(opened, saved, caplo
     assert found.position == pytest.approx(clean.position)
     assert found.orientation == pytest.approx(clean.orientation)
     assert found.skeleton.tips == pytest.approx(clean.skeleton.tips) and not caplog.text
+
+
+@pytest.mark.parametrize("name", ["Tête", "voilà", "头", "Bone 1,234"])
+def test_a_joint_keeps_its_name(opened, name):
+    assert opened(ARM.replace("upper arm", name)).performers[0].skeleton.names[1] == name
 
 
 def test_numbers_are_read_as_python_reads_them(tmp_path):
@@ -107,6 +114,15 @@ def test_numbers_are_read_as_python_reads_them(tmp_path):
         ("", 1, "ends before"),
         ("time,x,y\n1,2,3\n", 1, "HIERARCHY"),
         (ARM.encode("utf-16"), 1, "not UTF-8"),
+        (ARM.encode("utf-16-le"), 1, "not UTF-8"),
+        (ARM.replace("upper arm", "Tête").encode("cp1252"), 6, "not UTF-8 text, at 'JOINT T?te'"),
+        (ARM.replace(" 90 0", " 90° 0").encode("cp1252"), 20, "not UTF-8"),
+        (ARM.replace(" 90 0", " 1,080 0"), 20, "comma in '1,080' may be a thousands separator"),
+        (ARM.replace(".", ",").replace(" 90 0", " 1.080 0"), 20, "the point in '1.080'"),
+        (ARM.replace(" 90 0", " 1,080.5 0"), 20, "'1,080.5' has a thousands separator"),
+        (ARM.replace("10.5", "1,050"), 8, "without thousands separators (1050), or write 1,0500"),
+        (ARM.replace("10.5", "1\xa0050"), 8, "three numbers"),
+        (ARM.replace("Frames: 3", "Frames: 1,000"), 17, "the comma in '1,000'"),
         (ARM[: ARM.index("End Site")], 9, "ends before its last }"),
         (ARM.replace("  }\n}", "  }"), 15, "} is missing"),
         (ARM.replace("MOTION", "}\nMOTION"), 16, "expected ROOT or MOTION"),
@@ -117,6 +133,7 @@ def test_numbers_are_read_as_python_reads_them(tmp_path):
         (ARM.replace("Frames: 3", "Frames: -3"), 17, "whole number"),
         (ARM.replace("Frame Time: .05\n", ""), 18, "expected Frame Time"),
         (ARM.replace(".05", "0"), 18, "above 0"),
+        (ARM.replace(".05", "0"), 18, "Give the true rate with --fps"),
         (ARM.replace(".05", "9000"), 18, "4 hours"),
         (ARM[: ARM.index("1.5 2")], 18, "before the first"),
         (ARM.replace(" 90 0", " 90").replace("\n", "\r"), 20, "8 numbers, but there are 9"),

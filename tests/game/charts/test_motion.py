@@ -144,6 +144,14 @@ def stroll(play, divesim, write, tmp_path):
     return motion_of(Request(str(chart)))
 
 
+def test_a_clip_corrects_the_frame_time_of_its_capture(play, stroll):
+    motion = play(
+        '{ time = 0, at = [0, 0], heading = 0, clip = "quick" }, { time = 1.2 }',
+        head='clip.quick = { bvh = "stroll.bvh", fps = 100 }',
+    )
+    assert hips(motion)[52, :2] == pytest.approx([2.56, 0], abs=0.2)  # in half of its 2.08 s
+
+
 def test_a_capture_plays_as_it_was_made_and_keeps_its_travel(play, stroll):
     motion = play(
         '{ time = 0, at = [1, 1], heading = 180, clip = "stroll.bvh" }, '

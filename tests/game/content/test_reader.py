@@ -56,6 +56,10 @@ def test_a_dive_reads_the_same_as_people_save_it(load, old, new):
     assert (str(dive.number), dive.place, len(dive.states)) == ("403B", "10m", 2)
 
 
+def test_a_height_may_have_a_decimal_comma(load):
+    assert load(DIVE.replace("10m", "7,5m"), Dive).place == "7.5m"
+
+
 def test_words_may_be_capitalised(load):
     assert load(DIVER.replace("female", "Male"), Diver).sex == "male"
 
@@ -92,7 +96,6 @@ def test_a_broken_diver_names_the_line_and_the_cure(load, old, new, message):
     [
         ("403B", "403E", ":1: number: .* position letter"),
         ("10m", "12m", ":2: from: should be '1m', .* or '10m', not '12m'"),
-        ("10m", "7,5m", ":2: from: .* decimal comma"),
         ("from", "form", r":2: unknown key form \(did you mean from\?\)"),
         ("time =", "tmie =", r":7: unknown key state\[1\]\.until\.tmie \(did you mean time\?\)"),
         ('name = "Flight"', "", r":9: state\[2\]\.name is missing"),
@@ -117,11 +120,12 @@ def test_a_broken_dive_names_the_line_and_the_cure(load, old, new, message):
     ("content", "message"),
     [
         (b"# fine\n# Z\xfcrich\n", ":2: this is not UTF-8"),
+        ("depth = 5".encode("utf-16-le"), ":1: this is not UTF-8"),
         (b"#" * 300_000, ":1: .* too large"),
         (b"depth = " + b"[" * 5000, ":1: "),
         (b"depth = " + b"9" * 5000, ":1: "),
     ],
-    ids=["latin-1", "large", "deep", "long"],
+    ids=["latin-1", "utf-16", "large", "deep", "long"],
 )
 def test_a_file_that_is_no_content_is_refused(load, content, message):
     with pytest.raises(BadInput, match=message):

@@ -164,6 +164,7 @@ def test_a_swimmer_is_not_stood_up(diver, saved):
 
 def test_options_override_what_would_be_assumed(diver, saved, divesim, tmp_path, caplog):
     path, table = saved(at_frames(diver, [0])), tmp_path / "a.csv"
+    caplog.clear()  # of what saving said
     assert (
         divesim("export", path, "-o", table, "--units", "mm", "--up", "z", "--floor", 500).status
         == 0
@@ -251,3 +252,40 @@ def test_a_capture_is_drawn_as_a_body_as_bones_and_as_a_ghost(diver, saved, dive
         assert divesim("render", *arguments, *options).status == 0
         pictures.append(np.asarray(Image.open(tmp_path / "a.png"), int))
     assert all((np.abs(pictures[0] - other).sum(axis=2) > 40).sum() > 30 for other in pictures[1:])
+
+
+@pytest.fixture
+def slider(tmp_path):
+    """Writes a BVH file of 30 frames with this frame time."""
+
+    def write(frame_time):
+        head = "HIERARCHY\nROOT a\n{\nOFFSET 0 0 0\nCHANNELS 1 Xposition\n}\nMOTION\nFrames: 30\n"
+        rows = "".join(f"{frame}\n" for frame in range(30))
+        (path := tmp_path / "slider.bvh").write_text(f"{head}Frame Time: {frame_time}\n{rows}")
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("written", ["0.166667", "0", "-1", "9000", "inf", ""])
+def test_fps_overrides_any_frame_time(divesim, slider, tmp_path, caplog, written):
+    assert divesim("export", slider(written), "--fps", 30, "-o", tmp_path / "a.csv").status == 0
+    times = np.loadtxt(tmp_path / "a.csv", delimiter=",", skiprows=1, usecols=0)
+    assert times == pytest.approx(np.arange(30) / 30, abs=1e-6)
+    assert "--fps" not in caplog.text
+
+
+@pytest.mark.parametrize("fps", ["0", "-30", "nan", "inf"])
+def test_a_rate_that_cannot_be_is_refused(divesim, slider, tmp_path, fps):
+    run = divesim("export", slider(0.04), f"--fps={fps}", "-o", tmp_path / "a.csv")
+    assert run.status == 2 and "--fps takes frames a second" in run.err
+
+
+def test_a_very_low_rate_is_named_with_its_option(slider):
+    assert "only 6 frames a second" in read_capture(slider(0.166667)).assumed
+    assert "--fps" not in read_capture(slider(0.1)).assumed
+
+
+def test_exporting_bvh_names_the_settings_that_blender_needs(divesim, slider, tmp_path, caplog):
+    assert divesim("export", slider(0.04), "-o", tmp_path / "a.bvh").status == 0
+    assert 'set Scale to 0.01 and tick "Update Scene FPS"' in caplog.text

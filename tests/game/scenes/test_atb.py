@@ -150,3 +150,10 @@ def test_a_joint_is_found_where_the_frames_bend(read, elbow):
     found = OVER * (skeleton.joints - skeleton.centres)[forearm] / INCH
     # A hinge says nothing of where the joint lies along it.
     assert found[[0, 2]] == pytest.approx([elbow[0], elbow[2] - MAN["RLA"][1]], abs=0.05)
+
+
+def test_a_title_is_never_garbled(read):
+    text = sa1().replace("A FALL", "CHUTE À 30°")
+    assert read(text, "run.sa1").title == "CHUTE À 30°"
+    with pytest.raises(BadInput, match=r"run\.sa1:5: this is not UTF-8"):
+        read(text.encode("cp1252"), "run.sa1")

@@ -167,6 +167,7 @@ SAVED = {
     "header on each page": lambda x: x.replace("0.01,lower_torso", f"{HEADER}\n0.01,lower_torso"),
     "merged times": lambda x: re.sub(r"(?m)^[\d.]+,(?!lower_torso)", ",", x),
     "units in the header": lambda x: in_millimetres(x).replace(",x,", ",X (mm),"),
+    "full-width brackets": lambda x: in_millimetres(x).replace(",x,", ",x\uff08mm\uff09,"),
     "a row of units": lambda x: in_millimetres(x).replace("gamma", "gamma\ns,,mm,in,in,°,deg,deg"),
 }
 
@@ -177,6 +178,72 @@ def test_a_table_from_a_spreadsheet_gives_the_same_motion(read, saved):
     assert other.time == pytest.approx(clean.time)
     assert own(other).position == pytest.approx(own(clean).position)
     assert own(other).orientation == pytest.approx(own(clean).orientation)
+
+
+def post(*places, separator="\t"):
+    """A UCIN table of one segment, which is at each of these x in turn, in millimetres."""
+    text = ucin(SEGMENTS.rpartition("\n")[0], []).replace(",x,", ",x (mm),")
+    text += "".join(f"{time},post,{{}},0,0,0,0,0\n" for time in range(len(places)))
+    return text.replace(",", separator).format(*places)
+
+
+@pytest.mark.parametrize(
+    ("places", "millimetres"),
+    [
+        (("2,254.5", "-1,021"), (2254.5, -1021)),
+        (("2.254,5", "\N{MINUS SIGN}1.021"), (2254.5, -1021)),
+        (("1,002,254", "1,021"), (1_002_254, 1021)),
+        (("2 254,500", "-1\N{NARROW NO-BREAK SPACE}021"), (2254.5, -1021)),
+        (("2'254.5", "1\N{NO-BREAK SPACE}021"), (2254.5, 1021)),
+        (("2,254", "0,125"), (2.254, 0.125)),
+        (("2.254", "1000.125"), (2.254, 1000.125)),
+        (("2,254", "1,5E+03"), (2.254, 1500)),
+        (("2,2540", "7"), (2.254, 7)),
+    ],
+)
+def test_the_other_numbers_show_what_a_comma_or_a_point_is(read, places, millimetres):
+    assert 1000 * own(read(post(*places))).position[:, 0, 0] == pytest.approx(millimetres)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "fix"),
+    [
+        (post("7", "2,254"), "comma in '2,254'", "(2254), or write 2,2540"),
+        (post("7", "-2.254", separator=";"), "point in '-2.254'", "(-2254), or write -2.2540"),
+        (post("0,5", "2.254"), "point in '2.254'", "(2254), or write 2,2540"),
+        (post("0.5", '"2,254"', separator=","), "comma in '2,254'", "(2254), or write 2.2540"),
+    ],
+    ids=lambda value: value[-12:],
+)
+def test_a_mark_that_may_part_thousands_is_never_guessed(read, text, value, fix):
+    with pytest.raises(BadInput, match=rf"run\.csv:5: the {value} .*{re.escape(fix)}"):
+        read(text)
+
+
+def test_the_segments_share_the_decimal_mark_of_the_poses(read):
+    motion = read(post("0,5").replace("\t2\n", "\t2,125\n"), units="mm")
+    assert own(motion).skeleton.tips[0, 2] == pytest.approx(0.002125)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "line"),
+    [
+        (ucin(SEGMENTS.replace("Jib", "Flèche"), ["post"]), "cp1252", 3),
+        (ucin(SEGMENTS, ["post", "flèche"]), "cp1252", 6),
+        ("Essai n° 4\r\n" + calspan().replace("alpha", "alpha (°)"), "cp1252", 2),
+        (calspan(), "utf-16", 1),
+        (calspan(), "utf-16-le", 1),
+    ],
+    ids=["segments", "poses", "degree sign", "UTF-16", "UTF-16 with no mark"],
+)
+def test_text_in_another_encoding_is_refused_with_its_line(read, text, encoding, line):
+    with pytest.raises(BadInput, match=rf"run\.csv:{line}: this is not UTF-8 .*CSV UTF-8"):
+        read(text.encode(encoding))
+
+
+def test_names_keep_their_accents(read):
+    text = ucin(SEGMENTS.replace("Post", "Mât"), ["mât", "jib"])
+    assert own(read(text)).skeleton.names == ("Mât", "Jib")
 
 
 def test_options_give_other_units(read):
@@ -198,7 +265,7 @@ def test_a_body_of_no_human_size_casts_doubt_on_the_units(read, caplog):
         (r"0\.01,neck.*\n", "", ":17: the frame at 0.01 s, which starts here, lacks neck"),
         ("0,neck", "0,nek", ":5: unknown segment 'nek': did you mean neck"),
         ("0,neck", "0,head", ":6: head is given twice at 0 s"),
-        ("gamma", "gamma,speed", ":1: unknown column 'speed'"),
+        ("gamma", "gamma,speed", ":1: unknown column 'speed': delete it"),
         ("beta", "betta", ":1: unknown column 'betta': did you mean beta"),
         (",gamma", "", ":1: the header lacks gamma"),
         (",x,", ",x (deg),", ":1: x cannot be in 'deg'"),
@@ -206,7 +273,7 @@ def test_a_body_of_no_human_size_casts_doubt_on_the_units(read, caplog):
         (r"10\.5", "", ":21: expected a number for alpha, not an empty cell"),
         (r"10\.5", "nan", ":21: expected a number for alpha, not 'nan'"),
         (r"10\.5", "10,5", ":21: this row has a value in a column that has no heading"),
-        (r"10\.5", '"1,050"', ":21: expected a number for alpha, not '1,050'"),
+        (r"10\.5", '"1,050"', ":21: the comma in '1,050' may be a thousands separator"),
         (r"(?m)^0\.01", "4000", ":17: a motion can last at most 3,600 s"),
         (HEADER, "", ":1: there is no header row"),
         (HEADER, f"model,seated\n{HEADER}", ":1: only a UCIN table declares its segments"),
@@ -239,6 +306,8 @@ def test_the_layout_is_never_guessed_and_idle_options_are_refused(read):
         read(calspan())
     with pytest.raises(BadInput, match="--fulcrum is not for a table"):
         read(calspan(), layout="calspan", fulcrum=3)
+    with pytest.raises(BadInput, match="--fps is not for a table"):
+        read(calspan(), layout="calspan", fps=30)
 
 
 def test_a_table_of_any_suffix_is_drawn_beside_a_ghost_that_is_no_table(divesim, tmp_path):

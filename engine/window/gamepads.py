@@ -1,10 +1,13 @@
 """Gamepads, which may be plugged in and pulled out at any time."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import pyglet
+
+log = logging.getLogger(__name__)
 
 PUSHED, CENTRED = 0.6, 0.3  # of a stick's travel; the gap keeps a trembling thumb from repeating
 
@@ -15,11 +18,15 @@ class Gamepads:
     def __init__(self, press: Callable[[], None], step: Callable[[int], None]) -> None:
         self._press, self._step = press, step
         self._pushed: set[tuple[Any, str]] = set()
-        with suppress(OSError):  # a Linux machine that has no input devices at all
-            self._manager = pyglet.input.ControllerManager()
+        try:
+            self._manager = _controller_manager()
             self._manager.push_handlers(self)
             for controller in self._manager.get_controllers():
                 self.on_connect(controller)
+        except FileNotFoundError:  # a Linux machine that has no input devices at all
+            pass
+        except Exception as error:  # each system raises its own kind, and the keyboard still works
+            log.warning("Gamepads will not work on this system (%s): use the keyboard.", error)
 
     # pyglet's events.
 
@@ -44,3 +51,14 @@ class Gamepads:
         elif abs(travel) > PUSHED and (controller, stick) not in self._pushed:
             self._pushed.add((controller, stick))
             self._step(1 if travel > 0 else -1)
+
+
+def _controller_manager() -> Any:
+    """Load pyglet's gamepad support. If Windows' XInput fails to load, use DirectInput alone."""
+    try:
+        return pyglet.input.ControllerManager()
+    except Exception:
+        if pyglet.compat_platform != "win32":
+            raise
+        pyglet.options.win32_disable_xinput = True
+        return pyglet.input.ControllerManager()

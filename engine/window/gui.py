@@ -1,5 +1,6 @@
 """Dear ImGui in a pyglet window. Panels are laid out in points, whatever the screen."""
 
+import codecs
 import re
 import time
 from collections import deque
@@ -9,6 +10,7 @@ from functools import partial
 from typing import Any
 
 import moderngl
+import pyglet
 from imgui_bundle import imgui, implot
 from pyglet.window import key, mouse
 
@@ -56,13 +58,14 @@ class Gui:
         self._io.set_ini_filename(None)
         self._io.config_input_text_cursor_blink = False  # an idle window draws nothing
         platform = imgui.get_platform_io()
-        platform.platform_get_clipboard_text_fn = lambda _: window.get_clipboard_text()
+        platform.platform_get_clipboard_text_fn = lambda _: _whole(window.get_clipboard_text())
         platform.platform_set_clipboard_text_fn = lambda _, text: window.set_clipboard_text(text)
         self._painter = Painter(context)
         # Each is a chord or none, and how ImGui is told. One queue keeps them in order.
         self._input: deque[tuple[str, Callable[[], None]]] = deque()
         self._held = 0  # frames for which it waits
         self._dragging = False
+        self._utf16 = codecs.getincrementaldecoder("utf-16-le")("ignore")
         self._owed, self._settled = SETTLING, 0.0
         window.push_handlers(self)
 
@@ -122,11 +125,17 @@ class Gui:
     def _tell(self, function: Callable[..., None], *arguments: Any, chord: str = "") -> None:
         self._input.append((chord, partial(function, *arguments)))
 
-    def _key(self, symbol: int, down: bool) -> None:
+    def _key(self, symbol: int | None, down: bool) -> None:
         if symbol in _EDITING:
             self._io.add_key_event(_EDITING[symbol], down)
             if down and _EDITING[symbol] in (_Key.enter, _Key.escape):
                 self._held = SETTLING
+
+    def _release_keys(self) -> None:
+        """Release all but the modifiers."""
+        for each in _EDITING.values():
+            if each not in _MODIFIERS:
+                self._io.add_key_event(each, False)
 
     def _button(self, button: int, down: bool) -> None:
         self._io.add_mouse_button_event(button, down)
@@ -135,19 +144,25 @@ class Gui:
     # pyglet's events. Signs and digits are read as text, which follows the keyboard's layout, and
     # Left and Right as motions, which repeat.
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+    def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
+        if symbol is None:  # as for ä on macOS, which still comes as text
+            return True
         chord = key.symbol_string(symbol).title()
         if modifiers & key.MOD_ACCEL:
             chord = f"Ctrl+{chord}"
         if symbol in (key.LEFT, key.RIGHT) or _EDITING.get(symbol) in _MODIFIERS:
             chord = ""
         self._tell(self._key, symbol, True, chord=chord)
+        if modifiers & key.MOD_COMMAND:  # macOS reports no release while Cmd is held
+            self._tell(self._release_keys)
         return True  # or pyglet closes the window at Escape
 
-    def on_key_release(self, symbol: int, _modifiers: int) -> None:
+    def on_key_release(self, symbol: int | None, _modifiers: int) -> None:
         self._tell(self._key, symbol, False)
 
     def on_text(self, text: str) -> None:
+        # Windows sends an emoji as two surrogates in turn. The first waits for the second.
+        text = self._utf16.decode(text.encode("utf-16-le", "surrogatepass"))
         chord = "" if text.isalpha() or text.isspace() else text
         self._tell(self._io.add_input_characters_utf8, text, chord=chord)
 
@@ -175,7 +190,9 @@ class Gui:
         self.on_mouse_press(x, y, button, modifiers, down=False)
 
     def on_mouse_scroll(self, _x: float, _y: float, across: float, notches: float) -> None:
-        self._tell(self._io.add_mouse_wheel_event, across, notches)
+        # ImGui counts left and up. pyglet counts right and up, but left and down on macOS.
+        sign = -1 if pyglet.compat_platform == "darwin" else 1
+        self._tell(self._io.add_mouse_wheel_event, -sign * across, sign * notches)
 
     def on_mouse_leave(self, *_: float) -> None:
         if not self._dragging:
@@ -188,6 +205,11 @@ class Gui:
         self.wake()
 
     on_expose = on_resize
+
+
+def _whole(text: str) -> str:
+    """Drop any half of a surrogate pair, which Windows allows and ImGui refuses."""
+    return text.encode(errors="ignore").decode()
 
 
 def _imgui_is_behind() -> bool:

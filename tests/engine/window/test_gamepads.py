@@ -1,6 +1,9 @@
 """pyglet's own Controller, on a device whose controls the test moves."""
 
+from unittest.mock import Mock
+
 import pyglet
+import pytest
 from pyglet.event import EventDispatcher
 
 from engine.window.gamepads import Gamepads
@@ -37,3 +40,20 @@ def test_a_gamepad_that_comes_and_goes_gives_single_presses_and_steps(monkeypatc
     manager.dispatch_event("on_connect", pad)
     stick.value, button.value = -100, 1
     assert seen[3:] == [-1, "press"] and gamepads
+
+
+@pytest.mark.parametrize("direct_input_works", [True, False])
+def test_a_failure_of_xinput_costs_at_most_the_gamepads(monkeypatch, caplog, direct_input_works):
+    pad = Mock()
+
+    def load():
+        if pyglet.options.win32_disable_xinput and direct_input_works:
+            return Mock(get_controllers=lambda: [pad])
+        raise AttributeError("function 'XInputGetStateEx' not found")
+
+    monkeypatch.setattr(pyglet.input, "ControllerManager", load)
+    monkeypatch.setattr(pyglet.options, "win32_disable_xinput", False)
+    monkeypatch.setattr(pyglet, "compat_platform", "win32")
+    Gamepads(print, print)
+    assert pad.open.called == direct_input_works
+    assert ("use the keyboard" in caplog.text) != direct_input_works

@@ -12,6 +12,18 @@ AGAIN = 0.05  # s after which an interruption that was lost is repeated
 
 
 @contextmanager
+def keeping_handlers() -> Iterator[None]:
+    """Afterwards, put back any of those signals' handlers that a library has replaced."""
+    handlers = {number: signal.getsignal(number) for number in SIGNALS}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            if signal.getsignal(number) != handler:
+                signal.signal(number, handler)
+
+
+@contextmanager
 def stoppable() -> Iterator[None]:
     """Each of those signals raises KeyboardInterrupt, and the exit status is 128 more than it."""
     heard: list[int] = []

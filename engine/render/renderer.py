@@ -1,6 +1,7 @@
 """A frame from start to end, the same for a window and for a film."""
 
-from functools import partial
+from contextlib import nullcontext
+from functools import cached_property, partial
 
 import esper
 import moderngl
@@ -32,6 +33,8 @@ class Renderer:
     def __init__(self, context: moderngl.Context, size: tuple[int, int], quality: Quality) -> None:
         self.size = size
         self.origin = (0, 0)  # of the picture in a window, in pixels from the lower left
+        self.timed = False  # whether the GPU times each lit picture, for `take_cost`
+        self._cost_waiting = False
         self._context = context
         self.set_quality(quality)
 
@@ -60,8 +63,10 @@ class Renderer:
         context, pages = self._context, self._pages.current()
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         if not any(each.page.opaque for each in pages):
-            self._draw_scene(time, between)
-            self._present()
+            with self._timer if self.timed else nullcontext():
+                self._draw_scene(time, between)
+                self._present()
+            self._cost_waiting = self.timed
         self.output.use()
         context.enable_only(moderngl.BLEND)
         for page in pages:
@@ -77,6 +82,20 @@ class Renderer:
         # With alpha, since to leave it out takes the driver twice as long.
         data = self.output.read(viewport=(*self.origin, width, height), components=4)
         return np.frombuffer(data, np.uint8).reshape(height, width, 4)[::-1, :, :3]
+
+    def take_cost(self) -> float | None:
+        """Seconds that the GPU took over the last timed picture, or None if there is no new one.
+
+        It leaves out the simulation, the skinning and the wait for vsync, which a lower quality
+        would not shorten. It waits for that picture, so it is cheapest just before the next.
+        """
+        waiting, self._cost_waiting = self._cost_waiting, False
+        nanoseconds = self._timer.elapsed if waiting else 0
+        return nanoseconds / 1e9 if nanoseconds > 0 else None  # a driver with no timer gives 0
+
+    @cached_property
+    def _timer(self) -> moderngl.Query:
+        return self._context.query(time=True)
 
     def _draw_scene(self, time: float, between: float) -> None:
         context = self._context

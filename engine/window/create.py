@@ -6,6 +6,7 @@ import pyglet
 
 from engine.errors import Failure
 from engine.render.context import NoDriver
+from engine.stopping import keeping_handlers
 
 SCREEN_SHARE = 0.92  # of a screen's height, beyond which a window's frame may not fit
 
@@ -49,6 +50,7 @@ def _open(**settings: Any) -> Any:
             # made here and not on import, so that a missing driver is reported in words.
             pyglet.options.shadow_window = True
             gl._create_shadow_window()
-        return kind(config=config, **settings)
+        with keeping_handlers():  # on macOS, pyglet's first window takes over Ctrl-C and `kill`
+            return kind(config=config, **settings)
     except Exception as error:  # each platform raises its own kind
         raise NoDriver(error) from error

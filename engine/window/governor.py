@@ -3,7 +3,7 @@
 import statistics
 
 SAMPLE = 15  # frames to a verdict; their median ignores a hitch such as a shader's compilation
-SLOW, FAST = 0.022, 0.006  # s to draw a picture; a level costs up to three times the one below
+SLOW, FAST = 0.022, 0.006  # s of the GPU's time; a level costs up to three times the one below
 
 
 class Governor:
@@ -23,7 +23,10 @@ class Governor:
         self._ceiling = len(self._levels) - 1
         self._costs: list[float] = []
 
-    def note(self, seconds: float) -> None:
+    def note(self, seconds: float | None) -> None:
+        """Count the cost of one picture, if it is known."""
+        if seconds is None:
+            return
         self._costs.append(seconds)
         if len(self._costs) < SAMPLE:
             return

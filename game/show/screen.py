@@ -3,11 +3,9 @@
 import logging
 import math
 import pickle
-import time
 from contextlib import ExitStack, closing
 from typing import Any
 
-import moderngl
 import pyglet
 import wakepy
 
@@ -17,6 +15,7 @@ from engine.render.context import window_context
 from engine.render.quality import Quality
 from engine.render.renderer import Renderer
 from engine.watchdog import Lifeline
+from engine.window import loop
 from engine.window.create import create_window, fill_monitor, monitors
 from engine.window.gamepads import Gamepads
 from engine.window.governor import SAMPLE, Governor
@@ -25,13 +24,16 @@ from game.show.broadcast import Broadcast
 from game.show.keeping import Booking, folder
 from game.show.programme import Programme, prepare
 from game.show.record import Record
+from game.show.scenes import Again
 from game.show.studio import Script, Studio
 from game.sources import library_of
 
 log = logging.getLogger(__name__)
 
 MOST_FRAMES = 120  # a second, where the driver ignores vsync
-LONGEST_FRAME = 0.25  # s; after a longer one the show runs late, and skips nothing
+# The most seconds by which one frame moves the show on. A replay skips frames to keep time. A live
+# dive runs late instead: each skipped step must still be simulated, and a visitor must see it.
+LONGEST_REPLAY_FRAME, LONGEST_LIVE_FRAME = 2.0, 0.25
 INSTEAD = "film the show with `divesim show -o show.mp4`"
 
 
@@ -67,18 +69,17 @@ def present(booking: Booking, lifeline: Lifeline) -> None:
         stack.enter_context(closing(window))
         if not stack.enter_context(wakepy.keep.presenting(on_fail="pass")).active:
             log.warning("This system would not keep the screen awake: turn off its sleep timers.")
-        context = window_context()
-        renderer = Renderer(context, window.get_framebuffer_size(), booking.quality or Quality.LOW)
+        size = window.get_framebuffer_size()
+        renderer = Renderer(window_context(), size, booking.quality or Quality.LOW)
         broadcast = stack.enter_context(Broadcast(programme, renderer, record, until))
         if not booking.quality:
-            list(_choosing_quality(broadcast.studio, context))
+            list(_choosing_quality(broadcast.studio))
         broadcast.warm_up()
         broadcast.mixer.muted = record.muted
         stack.enter_context(closing(Speaker(broadcast.mixer)))
         screen = Screen(window, broadcast, record, lifeline)
-        pyglet.clock.schedule_interval(window.draw, 1 / MOST_FRAMES)
         while not (screen.quitting or broadcast.over):  # the system's own "quit" ends the loop too
-            pyglet.app.run(None)
+            loop.run(window.draw, 1 / MOST_FRAMES)
     record.tries = 0
     record.save()
 
@@ -99,12 +100,13 @@ class Screen:
         studio, size = self._broadcast.studio, self._window.get_framebuffer_size()
         if size != studio.renderer.size and min(size) > 0:
             studio.resize(size)
-        self._broadcast.frame(min(seconds, LONGEST_FRAME))
+        longest = LONGEST_REPLAY_FRAME if isinstance(studio.scene, Again) else LONGEST_LIVE_FRAME
+        self._broadcast.frame(min(seconds, longest))
         self._lifeline.beat()
         if self._broadcast.over:
             pyglet.app.exit()
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+    def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         key = pyglet.window.key
         steps = {key.UP: -1, key.LEFT: -1, key.DOWN: 1, key.RIGHT: 1}
         chord = modifiers & key.MOD_CTRL and modifiers & key.MOD_SHIFT
@@ -133,18 +135,21 @@ def _record(programme: Programme) -> Record:
     return Record.load(folder() / f"{name_key(programme.name)}.json")
 
 
-def _choosing_quality(studio: Studio, context: moderngl.Context) -> Script:
-    """Before the start and never again, because a change compiles every shader afresh."""
+def _choosing_quality(studio: Studio) -> Script:
+    """Find the finest quality that the GPU holds.
+
+    This runs only before the start, because a change compiles every shader afresh.
+    """
     live = yield from studio.live(studio.programme.turns[0], 0)
     live.operator.take("wide")
     studio.cut(live)
-    governor = Governor(tuple(Quality))
+    governor, renderer = Governor(tuple(Quality)), studio.renderer
+    renderer.timed = True
     while True:
         for _ in range(SAMPLE):
-            began = time.perf_counter()
             studio.draw()
-            context.finish()
-            governor.note(time.perf_counter() - began)
-        if governor.level == studio.renderer.quality:
+            governor.note(renderer.take_cost())
+        if governor.level == renderer.quality:
+            renderer.timed = False
             return
-        studio.renderer.set_quality(Quality(governor.level))
+        renderer.set_quality(Quality(governor.level))

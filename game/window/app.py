@@ -1,18 +1,17 @@
 """The window: its loop, and where each panel goes."""
 
 import gc
-import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
 import moderngl
-import pyglet
 from imgui_bundle import imgui
 
 from engine.render.context import window_context
 from engine.render.quality import Quality
 from engine.render.renderer import Renderer
+from engine.window import loop
 from engine.window.create import create_window
 from engine.window.governor import Governor
 from engine.window.gui import Gui
@@ -61,8 +60,7 @@ def open_window(
         window = stack.enter_context(closing(create_window("DiveSim", size, instead)))
         app = stack.enter_context(closing(App(window, viewer, remembered, quality)))
         gc.freeze()  # or each full collection walks the libraries, and stalls for several frames
-        pyglet.clock.schedule_interval(app.tick, 1 / MOST_FRAMES)
-        pyglet.app.run(None)
+        loop.run(app.tick, 1 / MOST_FRAMES)
 
 
 class App:
@@ -216,6 +214,7 @@ class App:
         screen.clear(*theme.PANEL)
         left, top, right, bottom = (round(scale * at) for at in (*box.at(0, 0), *box.at(1, 1)))
         size = max(right - left, 1), max(bottom - top, 1)
+        self._governor.note(renderer.take_cost())
         if size != renderer.size:
             renderer.resize(size)
             self._governor.reconsider()
@@ -223,8 +222,5 @@ class App:
         level = desk.settings.quality or Quality(self._governor.level)
         if level != renderer.quality:
             renderer.set_quality(level)
-        began = time.perf_counter()
+        renderer.timed = not desk.settings.quality
         desk.viewer.draw(renderer)
-        if not desk.settings.quality:
-            self._context.finish()
-            self._governor.note(time.perf_counter() - began)

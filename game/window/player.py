@@ -11,7 +11,9 @@ from game.viewing.picture import Picture
 from game.viewing.replay import PATIENCE, Replay
 from game.window.marking import Marking
 
-LONGEST_FRAME = 0.1  # s; a slower machine sees slow motion, and a hitch skips nothing
+# A slow frame skips more water, which must still be run. So the water may take this share of the
+# last frame's length, up to a limit that keeps the window answering.
+WATER_SHARE, MOST_PATIENCE = 2 / 3, 1.0  # the latter in s
 
 
 class Player:
@@ -24,6 +26,8 @@ class Player:
         self.timeline.speed = usual_speed(motion)
         self._picture: Picture | None = None  # made when it is first drawn
         self._behind = False  # whether the water last drawn had not reached the timeline
+        self._loading = True  # whether the time since the last `advance` went on loading
+        self._patience = PATIENCE  # s that the next frame may spend on water
         self.marking: Marking | None = None  # while the report has yet to come
         self._mark(entry)
 
@@ -62,6 +66,7 @@ class Player:
     def load(self, motion: Motion, fresh: bool, entry: Entry | None = None) -> None:
         """Unless it is fresh, it carries on from the present moment."""
         old, self._replay, self._picture = self._replay, Replay(motion), None
+        self._loading = True
         self.timeline.follow(old.timeline)
         if usual_speed(motion) != usual_speed(old.motion):
             self.timeline.speed = usual_speed(motion)
@@ -88,7 +93,14 @@ class Player:
         self.timeline.speed = abs(self.timeline.speed)
 
     def advance(self, seconds: float) -> None:
-        self.timeline.advance(min(seconds, LONGEST_FRAME))
+        """Play for this much wall time, however many frames that skips.
+
+        Time spent loading a motion and first drawing it does not count, or its start would be lost.
+        """
+        played = seconds if self.playing and not self._loading else 0.0
+        self._loading = False
+        self._patience = min(max(WATER_SHARE * played, PATIENCE), MOST_PATIENCE)
+        self.timeline.advance(played)
 
     def scrub(self, moment: float) -> None:
         self.timeline.seek(moment)
@@ -106,12 +118,15 @@ class Player:
         beyond = (mark for mark in marks[::step] if step * (mark - timeline.time) > 0)
         self.scrub(next(beyond, timeline.time))
 
-    def draw(self, renderer: Renderer, patience: float = PATIENCE) -> None:
+    def draw(self, renderer: Renderer, patience: float | None = None) -> None:
+        """Draw the timeline's moment. `patience` is the most seconds to spend on its water."""
         replay = self._replay
-        self._picture = self._picture or Picture(
-            replay.world, replay.motion, renderer, self.director, self.overlays
-        )
-        replay.frame(patience)
+        if not self._picture:
+            self._loading = True
+            self._picture = Picture(
+                replay.world, replay.motion, renderer, self.director, self.overlays
+            )
+        replay.frame(self._patience if patience is None else patience)
         self._behind = self.timeline.start + replay.world.time < self.timeline.time - SLACK
 
     def work_ahead(self) -> None:

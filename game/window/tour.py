@@ -17,6 +17,7 @@ import psutil
 import pyglet
 
 from engine.render.quality import Quality
+from engine.window import loop
 from engine.window.create import create_window
 from game.cli.options import FIRST_DIVE
 from game.outline import Style
@@ -129,8 +130,7 @@ def main(tour: Callable[[Desk], Tour]) -> None:
                 pyglet.app.exit()
 
         gc.freeze()
-        pyglet.clock.schedule_interval(tick, 1 / MOST_FRAMES)
-        pyglet.app.run(None)
+        loop.run(tick, 1 / MOST_FRAMES)
     print(json.dumps({"longest": longest, "resident": max(resident)}))
 
 

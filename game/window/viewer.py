@@ -16,7 +16,6 @@ from game.diver.surface import forget_skins
 from game.performing import sketch
 from game.solver.repertoire import ready
 from game.sources import PLAYED, Request, motion_of, reader_of
-from game.viewing.replay import PATIENCE
 from game.window.background import Background, composed, made_ready, solved_again
 from game.window.player import Player
 from game.window.workbench import Choice, Kind, Workbench
@@ -100,7 +99,7 @@ class Viewer:
 
     def draw(self, renderer: Renderer) -> None:
         """Under a moving slider the water would never catch up, so it is not waited for."""
-        self.player.draw(renderer, 0 if self._stale else PATIENCE)
+        self.player.draw(renderer, 0 if self._stale else None)
 
     def work_ahead(self) -> None:
         """In the time after a frame: first the marks, and then the water that a seek could need."""

@@ -21,6 +21,15 @@ def magenta(picture):
     return picture[..., 1] < 60
 
 
+def test_the_gpu_times_each_picture_once_and_only_when_asked(scene, monkeypatch):
+    plain = scene.picture()
+    assert scene.renderer.take_cost() is None
+    monkeypatch.setattr(scene.renderer, "timed", True)
+    assert (scene.picture() == plain).all()
+    assert scene.renderer.take_cost() > 0
+    assert scene.renderer.take_cost() is None
+
+
 @pytest.mark.parametrize("distance", [5, 50])
 def test_a_line_keeps_its_width_in_pixels(scene, distance):
     scene.look(eye=(0, -distance, 3), target=(0, 0, 3))

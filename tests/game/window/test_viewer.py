@@ -242,9 +242,8 @@ def test_a_chart_of_dives_is_made_in_another_process(view, write):
     assert settled(viewer).name == "mine" and viewer.player.motion.first("takeoff")
 
 
-def test_the_timeline_steps_by_state_and_caps_a_long_frame(view):
+def test_the_timeline_steps_by_state(view):
     player = view("403B").player
-    player.advance(3600)
     assert player.state == "Stance"
     player.step_through_states(1)
     assert player.state == "Compression" and not player.playing

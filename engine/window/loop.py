@@ -16,6 +16,13 @@ def run(tick: Callable[[float], None], interval: float) -> None:
     loop: Any = pyglet.app.event_loop
     interruptions: list[KeyboardInterrupt] = []
     report = sys.unraisablehook
+    last = loop.clock.time()
+
+    def timed_tick(_: float) -> None:
+        """Measure the time here, because pyglet's own figure is inexact after a slow frame."""
+        nonlocal last
+        before, last = last, loop.clock.time()
+        tick(last - before)
 
     def lost(what: Any) -> None:
         """Python drops an exception in a callback from C. On an M1 Mac the whole loop is one."""
@@ -28,13 +35,13 @@ def run(tick: Callable[[float], None], interval: float) -> None:
         _quit_by_closing()
     # The tick takes the place of pyglet's own redraw, so that the loop can be given an interval.
     # With none, an M1 Mac wakes every 0.1 ms and keeps a core busy.
-    loop._redraw_windows = tick
+    loop._redraw_windows = timed_tick
     sys.unraisablehook = lost
     try:
         loop.run(interval)
     finally:
         sys.unraisablehook = report
-        loop.clock.unschedule(tick)
+        loop.clock.unschedule(timed_tick)
         del loop._redraw_windows
     if interruptions:
         raise interruptions[0]

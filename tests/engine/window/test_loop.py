@@ -84,6 +84,20 @@ def test_the_timer_fires_no_faster_than_the_tick_and_nothing_else_draws(mac):
     assert not mac.window.draw.called
 
 
+def test_a_tick_is_given_the_whole_time_since_the_last_however_late_it_is(mac):
+    now, given = [0.0], []
+    pyglet.app.event_loop.clock = clock = pyglet.clock.Clock(lambda: now[0])
+    clock.schedule(lambda _: now.append(now.pop() + 0.93))  # other work, between the ticks
+
+    def tick(seconds):
+        given.append(seconds)
+        if len(given) == 5:
+            pyglet.app.exit()
+
+    loop.run(tick, INTERVAL)
+    assert given[1:] == pytest.approx([0.93] * 4)
+
+
 def test_cmd_q_asks_the_window_to_close_and_leaves_the_process_running(mac):
     def tick(_):
         mac.application.terminate_(None)

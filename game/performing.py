@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from engine.errors import Failure
-from engine.motion import Motion, Prop
+from engine.motion import Event, Motion, Prop
 from engine.quaternions import rotate
 from game import water
 from game.attempt import Attempt, Entry
 from game.board import THICKNESS, Springboard
+from game.origin import FAILED
 from game.report import report
+from game.rules.judging import judge
 from game.staging import Poolside, embodied, notes
 
 BOARD_COLOUR = "#55aaa6"
@@ -56,9 +58,20 @@ def staged(attempt: Attempt, entry: Entry) -> Motion:
         props=(
             _links(support, board) if board else replace(support, colour=entry.pool.colours.tower),
         ),
+        events=(*_failure(attempt), *motion.events),
         title=f"{dive.number} from {dive.place}: {dive.number.words}",
         setting=notes(setting),
     )
+
+
+def _failure(attempt: Attempt) -> list[Event]:
+    """An event that says why the dive failed, if it did. It is at the start, so no cut loses it."""
+    dive, performance = attempt.entry.dive, attempt.logbook.performance()
+    why: str | None = "There was no flight to the water."
+    if performance:
+        why = judge(performance, dive.number, attempt.splash.litres).failed
+    sentence = f"{dive.number} from {dive.place} failed. {why}"
+    return [Event(0.0, FAILED, sentence, attempt.entry.diver_name)] if why else []
 
 
 def _links(prop: Prop, board: Springboard) -> Prop:

@@ -1,17 +1,19 @@
 """From what a user names to a Motion. Each source imports what it needs only when it is used."""
 
 import os
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from engine.errors import BadInput
+from engine.files import guarding, note_input
 from game.content.place import Place
 
 if TYPE_CHECKING:
-    from engine.motion import Motion
+    from engine.motion import Motion, Performer
     from game.attempt import Entry
     from game.content.dive import Dive
     from game.content.library import Library
@@ -28,6 +30,17 @@ READERS = {
 }
 # The same, by the kind of content.
 PLAYED = {"chart": "game.charts.composing:requested", "scene": "game.scenes.simulation:requested"}
+TABLE_OPTIONS = ("layout", "angle_units", "time_units")
+# By reader, what it reads and the options that it takes. A dive has no reader.
+OPTIONS: dict[str | None, tuple[str, tuple[str, ...]]] = {
+    None: ("a dive", ("place", "diver", "pool", "approach", "fulcrum")),
+    READERS[RECORDING]: ("a recording", ()),
+    READERS[".bvh"]: ("a BVH file", ("diver", "units", "up", "floor", "mapping", "bones", "fps")),
+    READERS[".sa1"]: ("ATB's output", ("diver", "units", "bones")),
+    TABLE: ("a table", ("diver", "units", "up", "bones", *TABLE_OPTIONS)),
+    PLAYED["chart"]: ("a chart", ("diver", "pool")),
+    PLAYED["scene"]: ("a scene", ("diver",)),
+}
 
 
 @dataclass(frozen=True)
@@ -65,30 +78,79 @@ class Request:
     def dive(self) -> "Dive":
         return dive_of(self.library, self.name, self.place, self.approach, self.fulcrum)
 
+    @property
+    def options(self) -> list[str]:
+        """The names of the options that were given."""
+        others = "name", "content", "until"  # the last is no option, but follows from --at
+        given = (each.name for each in fields(self) if getattr(self, each.name) != each.default)
+        return [name for name in given if name not in others]
+
+    def without(self, options: Iterable[str]) -> "Request":
+        return replace(self, **{name: getattr(Request, name) for name in options})
+
+    def unused(self) -> list[str]:
+        """The options given that this kind of motion has no use for."""
+        _, taken = OPTIONS[reader_of(self)]
+        return [name for name in self.options if name not in taken]
+
+    def check(self) -> None:
+        """Refuse any option that this kind of motion has no use for."""
+        source, taken = OPTIONS[reader_of(self)]
+        if set(self.unused()) & set(TABLE_OPTIONS):
+            raise BadInput(
+                "--layout, --angle-units and --time-units say how to read a table, and "
+                f"{self.name} is none; `export --to-layout` writes one"
+            )
+        self.refuse_all_but(source, *taken)
+
     def refuse_all_but(self, source: str, *taken: str) -> None:
-        """So that an option that would change nothing is not taken to have done so."""
-        taken += "name", "content", "until"  # the last is no option, but follows from --at
-        for option in fields(self):
-            name = option.name
-            if getattr(self, name) != option.default and name not in taken:
+        """Refuse every other option, so that none is thought to have had an effect."""
+        for name in self.options:
+            if name not in taken:
                 typed = {"place": "from", "mapping": "map"}.get(name, name.replace("_", "-"))
                 raise BadInput(f"--{typed} is not for {source}, such as {self.name}")
 
+    def check_diver(self, performers: Iterable["Performer"]) -> None:
+        """Refuse --diver if none of the performers that are put out has a diver's body."""
+        if "diver" in self.options and not any("diver" in each.look for each in performers):
+            raise BadInput(f"--diver would change nothing: here {self.name} keeps its own skeleton")
+
 
 def motion_of(request: Request) -> "Motion":
-    reader = reader_of(request)
-    if reader != TABLE and (request.layout or request.angle_units or request.time_units):
-        raise BadInput(
-            f"--layout, --angle-units and --time-units say how to read a table, and {request.name} "
-            "is none; `export --to-layout` writes one"
-        )
-    if reader:
-        return resolve_name(reader)(request)
+    """Read or perform a motion. It remembers the files that were read, and never replaces them."""
+    with guarding() as inputs:
+        request.check()
+        reader = reader_of(request)
+        if reader in READERS.values():
+            note_input(request.path)
+        motion = resolve_name(reader)(request) if reader else _performed(request)
+
+    from game.origin import read_from
+
+    return read_from(motion, inputs)
+
+
+def _performed(request: Request) -> "Motion":
     entry = entry_of(request.library, request.dive(), request.diver, request.pool)
 
     from game.performing import perform
 
     return perform(entry, request.until)
+
+
+def with_ghost(request: Request, name: str | None, diver: str | None) -> tuple[Request, Request]:
+    """Requests for a motion and its ghost. Each option goes to whichever of them can use it."""
+    ghost = replace(request, name=name or request.name)
+    spare, withheld = set(request.unused()), set(ghost.unused())
+    if reader_of(ghost) != reader_of(request):  # files of two kinds do not share their units
+        withheld |= {"units", "up"} - spare
+    if diver:
+        withheld.add("diver")
+    request, ghost = request.without(spare - withheld), ghost.without(withheld)
+    ghost = replace(ghost, diver=diver or ghost.diver)
+    request.check()
+    ghost.check()
+    return request, ghost
 
 
 def reader_of(request: Request) -> str | None:

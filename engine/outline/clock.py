@@ -15,10 +15,15 @@ def reading(moment: float, duration: float) -> str:
     return f"{1000 * moment:z.0f} ms" if duration < 1 else f"{moment:z.2f} s"
 
 
-def clock(moment: float, duration: float, size: tuple[int, int]) -> Drawing:
-    """Its hand goes round once a second or, in a shorter motion, once in all."""
+def clock(moment: float, duration: float, size: tuple[int, int], top: bool = False) -> Drawing:
+    """Its hand goes round once a second or, in a shorter motion, once in all.
+
+    It is at the bottom right of the picture, or else at the `top` right.
+    """
     radius = RADIUS * min(size)
     middle = np.array(size) - np.array([1.6, 2.3]) * radius
+    if top:
+        middle[1] = 2.3 * radius
     below = middle + np.array([0, 1.55 * radius])
     turn = min(max(duration, 1e-3), 1)
     angles = math.tau * np.append(np.arange(TICKS) / TICKS, moment / turn)

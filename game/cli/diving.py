@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from engine.errors import BadInput, Failure
+from engine.files import guarding, writable
 from game.cli.options import (
     Approach,
     Content,
@@ -35,17 +36,19 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Run a dive and report on it, solving it first if need be."""
-    library = library_of(content)
-    entry = entry_of(library, dive_of(library, name, place, approach, fulcrum), diver, pool)
+    with guarding(trace) as inputs:
+        library = library_of(content)
+        entry = entry_of(library, dive_of(library, name, place, approach, fulcrum), diver, pool)
 
     from game.attempt import Attempt
     from game.formats.trace import write_trace
+    from game.origin import read_from
     from game.report import as_text, report
 
     with Attempt(entry) as attempt:
         attempt.finish()
         if trace:
-            write_trace(trace, attempt.motion(), attempt.body)
+            write_trace(trace, read_from(attempt.motion(), inputs), attempt.body)
         result = report(attempt)
     if json:
         print_json(result)
@@ -85,7 +88,10 @@ def solve(
     from game.solver.campaign import Campaign
 
     folder = out or user_content() / "dives"
-    campaign = Campaign(library.diver(diver), library.pool(pool), seed, folder)
+    with guarding() as inputs:  # not the dives, whose files it updates and keeps copies of
+        campaign = Campaign(library.diver(diver), library.pool(pool), seed, folder)
+    for dive in dives:
+        writable(campaign.path(dive), inputs)
     results: list[dict[str, Any]] = []
     for solution in campaign.run(dives, resume=every, scheduler=scheduler):
         dive = solution.dive

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from engine.errors import BadInput, printable
-from game.cli.options import Layout, Output, index_of, listed, takes_motion
+from game.cli.options import Layout, Output, index_of, listed, report_failures, takes_motion
 from game.sources import Request, motion_of, reader_of
 
 DEGREES, MILLIMETRES = 3.0, 12.7  # Jensen's tolerances
@@ -58,9 +58,13 @@ def export(
     choices.check(output)
     motion = motion_of(request)
     if performer:
-        motion = replace(motion, performers=(motion.performers[index_of(motion, performer)],))
+        one = motion.performers[index_of(motion, performer)]
+        events = tuple(each for each in motion.events if each.performer in ("", one.name))
+        motion = replace(motion, performers=(one,), events=events)
+    request.check_diver(choices.performers(motion, output))
     for sentence in export(motion, output, choices):
         print(printable(sentence))
+    report_failures(motion)
 
 
 COMMANDS = (export,)

@@ -5,13 +5,13 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from engine.errors import BadInput
+from engine.errors import BadInput, Failure
+from engine.files import guarding
 from engine.render.quality import Quality
 from game.content.place import Place
 from game.sources import Request
@@ -77,9 +77,7 @@ def _request(
         Path | None, Option("--map", metavar="FILE", help="Names the joints of an odd BVH rig.")
     ] = None,
     bones: Annotated[bool, Option("--bones", help="Show a file's own skeleton.")] = False,
-    fps: Annotated[
-        float | None, Option(metavar="N", help="A file's true frames a second.")
-    ] = None,
+    fps: Annotated[float | None, Option(metavar="N", help="A file's true frames a second.")] = None,
     layout: Annotated[
         Layout | None, Option(case_sensitive=False, help="Of a table of crash output.")
     ] = None,
@@ -106,15 +104,23 @@ def takes_motion(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**given: Any) -> None:
         asked = {each.name: given.pop(each.name, each.default) for each in (name, *shared)}
-        with suppress(OSError):  # either is no file
-            if "output" in given and given["output"].samefile(asked["name"]):
-                raise BadInput(f"cannot write {asked['name']} over itself")
-        command(Request(**asked), **given)
+        with guarding(given.get("output")):
+            command(Request(**asked), **given)
 
     every = [each.replace(kind=each.KEYWORD_ONLY) for each in (name, *own, *shared)]
     run.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in every}
     return run
+
+
+def report_failures(motion: "Motion", ghost: "Motion | None" = None) -> None:
+    """End with status 1 if a dive failed. It comes last, as a failed dive is worth studying."""
+    from game.origin import failures_of
+
+    failures = failures_of(motion)
+    failures += [f"The ghost: {each}" for each in failures_of(ghost)] if ghost else []
+    if failures:
+        raise Failure("\n".join(failures))
 
 
 def size_of(text: str) -> tuple[int, int]:

@@ -6,11 +6,22 @@ from typing import Annotated
 from typer import Argument, Option
 
 from engine.errors import BadInput, Failure, printable
+from engine.files import guarding, note_input
 from engine.render.quality import Quality
 from game.cli.options import Content, Level, size_of
 from game.sources import library_of
 
 FILM, WINDOW = "1920x1080", "1280x720"
+RATE = 30  # a film's frames a second
+SMALLEST = (160, 90)  # pixels of a window
+_PLAYING = ("--rounds", "--quality", "--mute")
+# For each way to run a show, the options that it takes besides --seed, --pool and --content.
+TAKEN = {
+    "a film": (*_PLAYING, "-o", "--size", "--rate"),
+    "a window": (*_PLAYING, "--monitor", "--fresh", "--windowed", "--size"),
+    "full screen": (*_PLAYING, "--monitor", "--fresh"),
+    "--check": (),
+}
 
 
 def show(
@@ -23,8 +34,13 @@ def show(
         Path | None, Option("-o", "--output", metavar="FILE", help="Film it as an .mp4.")
     ] = None,
     size: Annotated[str | None, Option(help=f"Of a film [default: {FILM}] or a window.")] = None,
-    rate: Annotated[int, Option(min=1, max=60, metavar="N", help="A film's frames a second.")] = 30,
-    monitor: Annotated[int, Option(min=1, metavar="N", help="1 is the main one.")] = 1,
+    rate: Annotated[
+        int | None,
+        Option(min=1, max=60, metavar="N", help=f"A film's frames a second. [default: {RATE}]"),
+    ] = None,
+    monitor: Annotated[
+        int | None, Option(min=1, metavar="N", help="[default: 1, the main one]")
+    ] = None,
     windowed: Annotated[bool, Option("--windowed", help="In a window, to try it out.")] = False,
     mute: Annotated[bool, Option("--mute", help="With no sound.")] = False,
     fresh: Annotated[bool, Option("--fresh", help="Clear the standings and best scores.")] = False,
@@ -35,34 +51,55 @@ def show(
     content: Content = None,
 ) -> None:
     """Run a show full screen, unattended, or film it. Ctrl+Shift+Q quits."""
+    given = {"-o": output, "--size": size, "--rate": rate, "--rounds": rounds, "--mute": mute}
+    given |= {"--monitor": monitor, "--windowed": windowed, "--fresh": fresh, "--quality": quality}
+    way = "--check" if check else "a film" if output else "a window" if windowed else "full screen"
+    for option, value in given.items():
+        if value and option not in TAKEN[way]:
+            others = " or ".join(each for each in TAKEN if option in TAKEN[each])
+            raise BadInput(f"{option} is for {others}, not for {way}")
     pixels = size_of(size or (FILM if output else WINDOW))
     library = library_of(content)
-    library.file("show", name)
+    path = library.file("show", name)
     if not (output or check):
         from game.show.keeping import Booking, keep
 
-        window = (max(pixels[0], 160), max(pixels[1], 90)) if windowed else None
-        keep(Booking(name, content, pool, seed, rounds, quality, monitor, window, mute, fresh))
+        if pixels[0] < SMALLEST[0] or pixels[1] < SMALLEST[1]:
+            raise BadInput(f"a window's --size is at least {SMALLEST[0]}x{SMALLEST[1]}")
+        window = pixels if windowed else None
+        keep(Booking(name, content, pool, seed, rounds, quality, monitor or 1, window, mute, fresh))
         return
     if output and output.suffix.lower() != ".mp4":
         raise BadInput(f"cannot film a show as {output}: the name must end in .mp4")
 
+    from game.origin import failures_of
     from game.progress import progress_bar
     from game.show import filming
     from game.show.programme import prepare
     from game.viewing import film
 
     if output:
-        film.check(output, pixels, None, 1.0)
-    programme = prepare(library, name, pool, seed, visitors=not output)
-    if check or not output:
-        if programme.left_out:
-            raise Failure(f"{programme.left_out} of its dives would be left out")
+        film.check(output, pixels, None, None)
+    with guarding(output):
+        spec = library.one("show", path)
+        for named in filter(None, (spec.logo, *spec.fonts)):  # which Pillow opens by itself
+            if file := library.beside(path, named):
+                note_input(file)
+        programme = prepare(library, name, pool, seed, visitors=not output)
+        if output:
+            with progress_bar(f"Filming {output.name}") as progress:
+                level = quality or Quality.MEDIUM
+                filming.film(programme, output, pixels, rate or RATE, level, rounds, mute, progress)
+    turns = programme.turns[: programme.after_rounds(0, rounds) if rounds else None]
+    failures = [f"{turn.name}: {each}" for turn in turns for each in failures_of(turn.guide)]
+    if programme.left_out:
+        failures.append(
+            f"{programme.left_out} of its dives {'would be' if check else 'were'} left out"
+        )
+    if failures:
+        raise Failure("\n".join(failures))
+    if check:
         print(f"{printable(programme.show.title)}: every dive is ready")
-        return
-    with progress_bar(f"Filming {output.name}") as progress:
-        level = quality or Quality.MEDIUM
-        filming.film(programme, output, pixels, rate, level, rounds, mute, progress)
 
 
 COMMANDS = (show,)

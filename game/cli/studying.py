@@ -1,12 +1,14 @@
 """The springboard studies."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option, Typer
 
 from engine.errors import BadInput
+from engine.files import guarding, replacing
 from game.cli.options import Content, DiverName, From, Fulcrum, Json, PoolName, print_json
 from game.content import built_in
 from game.content.place import Place
@@ -26,7 +28,18 @@ Output = Annotated[
 app = Typer(help="Run a springboard study: a table, and a plot with -o.", rich_markup_mode=None)
 
 
-@app.command()
+def _study(command: Callable[..., None]) -> Callable[..., None]:
+    """Add a study as a command whose output cannot replace a file that it reads."""
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        with guarding(given["output"]):
+            command(**given)
+
+    return app.command()(run)
+
+
+@_study
 def frequency(
     output: Output = None,
     pool: PoolName = "hou",
@@ -44,7 +57,7 @@ def frequency(
     _publish(lambda: across_positions(library.pool(pool).board, setting), output, json)
 
 
-@app.command()
+@_study
 def fulcrum(
     output: Output = None,
     place: From = None,
@@ -61,7 +74,7 @@ def fulcrum(
     _publish(lambda: across_fulcrums(*subject), output, json)
 
 
-@app.command()
+@_study
 def mass(
     output: Output = None,
     place: From = None,
@@ -79,7 +92,7 @@ def mass(
     _publish(lambda: across_masses(*subject), output, json)
 
 
-@app.command()
+@_study
 def takeoff(
     output: Output = None,
     place: From = None,
@@ -115,7 +128,6 @@ def _dive(library: "Library", place: Place | None, fulcrum: float | None) -> "Di
 
 def _publish(study: Callable[[], "Table"], output: Path | None, json: bool) -> None:
     """A file that cannot be written is refused before the study runs."""
-    from engine.files import replacing
     from game.studies.table import writer_for
 
     if output:

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from engine.errors import BadInput
+from engine.files import note_input
 from game.cli.options import (
     FIRST_DIVE,
     Level,
@@ -15,11 +16,12 @@ from game.cli.options import (
     chosen,
     index_of,
     listed,
+    report_failures,
     size_of,
     takes_motion,
 )
 from game.outline import Style
-from game.sources import RECORDING, Request, motion_of, reader_of
+from game.sources import READERS, Request, motion_of, reader_of, with_ghost
 
 LATEST = 60.0  # s to which a dive is performed for --at
 
@@ -39,6 +41,7 @@ def view(
     style: Drawn = None,
 ) -> None:
     """Open the window on a dive or a file."""
+    request.check()
     gc.disable()  # to walk the libraries again and again as they load takes 0.3 s
     from game.window.app import open_window
 
@@ -88,12 +91,12 @@ def render(
         request = replace(request, until=at)
 
     from game.progress import progress_bar
-    from game.staging import usual_speed
+    from game.staging import diver_of, usual_speed
     from game.viewing import film
     from game.viewing.cameras import CAMERAS, Director, usual_shot
     from game.viewing.overlays import OVERLAYS, Overlays
 
-    film.check(output, pixels, at, 1.0 if speed is None else speed)
+    film.check(output, pixels, at, speed)
     if style == Style.SKIN and output.suffix.lower() == ".svg":
         raise BadInput("an .svg is line art: give --style outline or side, or write a .png")
     director = Director(
@@ -101,18 +104,30 @@ def render(
     )
     overlays = Overlays({chosen("overlay", name, OVERLAYS) for name in listed(overlay)})
     overlays.clock = clock
+    double = None
+    if ghost or ghost_diver:
+        request, double = with_ghost(request, ghost, ghost_diver)
+        if reader_of(double) in READERS.values():
+            note_input(double.path)  # before the dive is performed
     motion = motion_of(request)
     director.performer = index_of(motion, performer)
     if not (camera or performer):
         director.cut_to(usual_shot(motion))
-    if ghost or ghost_diver:
-        overlays.ghost = motion_of(_ghost(request, ghost, ghost_diver))
+    film.check_look(motion, output, director, overlays, quality)
+    drawn = motion.performers
+    if double:
+        overlays.ghost = motion_of(double)
+        if ghost_diver and not diver_of(overlays.ghost.performers[0]):
+            raise BadInput(f"--ghost-diver would change nothing: {double.name} is drawn as bones")
+        drawn += () if ghost_diver else overlays.ghost.performers[:1]
+    request.check_diver(drawn)
     draw = partial(film.render, motion, output, pixels, at, director, overlays, quality)
     if output.suffix.lower() in film.FILMS:
         with progress_bar(f"Filming {output.name}") as show:
             draw(show, speed or usual_speed(motion))
     else:
         draw()
+    report_failures(motion, overlays.ghost)
 
 
 @takes_motion
@@ -132,19 +147,15 @@ def plot(
 
     writer_for(output)
     motion = motion_of(request)
+    request.check_diver(motion.performers)
     plots = plots_of(motion, index_of(motion, performer))
     titles = [chosen("plot", title, plots) for title in listed(only)] or plots
     plots = {title: plots[title] for title in titles}
-    write_plots(output, motion, narrowed(plots, listed(lines)) if lines else plots)
-
-
-def _ghost(request: Request, name: str | None, diver: str | None) -> Request:
-    """A ghost takes the same options. A recording takes none, and only a table takes a table's."""
-    alone = Request(name or request.name, content=request.content)
-    suffix = alone.path.suffix.lower()
-    apart = suffix == RECORDING or (request.layout and suffix != request.path.suffix.lower())
-    base = alone if apart else replace(request, name=alone.name)
-    return replace(base, diver=diver or base.diver)
+    kept = narrowed(plots, listed(lines)) if lines else plots
+    if only and (emptied := [title for title in plots if title not in kept]):
+        raise BadInput(f"--lines leaves nothing of the plot {emptied[0]!r}, which --only asks for")
+    write_plots(output, motion, kept)
+    report_failures(motion)
 
 
 COMMANDS = (view, render, plot)

@@ -33,7 +33,8 @@ def dive_text(dive: Dive) -> str:
 
 
 def write_dive(path: Path, dive: Dive) -> None:
-    with replacing(path) as temporary:
+    """Write a technique into the solver's cache."""
+    with replacing(path, cache=True) as temporary:
         temporary.write_text(dive_text(dive), "utf-8")
 
 

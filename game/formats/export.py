@@ -23,6 +23,7 @@ from engine.scenery.camera import Camera
 from game.formats.dressing import actor_of, actors_of
 from game.formats.recordings import write_recording
 from game.formats.scenery import scenery_of
+from game.origin import protect_inputs
 from game.scenes.tables import write_table
 from game.sources import RECORDING
 from game.staging import BOARDS, PLATFORM, Poolside, TrialGround, setting_of
@@ -64,10 +65,16 @@ class Choices:
         if (self.remove or self.remove_still) and suffix == RECORDING:
             raise BadInput("a recording holds the whole motion, so no joint can be removed from it")
 
+    def performers(self, motion: Motion, path: Path) -> list[Performer]:
+        """Those that the file will hold. A table has an imported motion's own skeletons."""
+        own = path.suffix.lower() in TABLES and self.layout != "calspan"
+        return [each.original or each if own else each for each in motion.performers]
+
 
 def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str]:
     """Gives sentences that say what removal and compression did."""
     choices.check(path)
+    protect_inputs(path, motion)
     suffix = path.suffix.lower()
     if suffix == RECORDING:
         write_recording(path, motion)
@@ -75,7 +82,7 @@ def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str
     if choices.layout:
         write_table(motion, path, choices.layout)
         return []
-    performers = [x.original or x if suffix in TABLES else x for x in motion.performers]
+    performers = choices.performers(motion, path)
     heirs = _heirs(performers, choices)
     report = _removal(performers, heirs) if choices.remove or choices.remove_still else []
     with replacing(path) as temporary:

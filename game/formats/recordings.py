@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.errors import BadInput
 from engine.motion import Motion, recording
 from game.diver.joints import SEGMENTS
+from game.origin import protect_inputs
 from game.rules.scoring import counted
 from game.sources import Request
 from game.staging import BOARDS, Poolside, diver_of, setting_of
@@ -55,6 +55,7 @@ class _Report(_Figures):
 
 
 def write_recording(path: Path, motion: Motion) -> None:
+    protect_inputs(path, motion)
     recording.write(path, motion, _check)
 
 
@@ -63,8 +64,6 @@ def read_recording(path: Path) -> Motion:
 
 
 def requested(request: Request) -> Motion:
-    if request != Request(request.name, content=request.content, until=request.until):
-        raise BadInput(f"{request.name} is a recording, so options cannot change its dive or pool")
     return read_recording(request.path)
 
 

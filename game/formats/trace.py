@@ -7,9 +7,11 @@ import numpy as np
 from engine.files import replacing
 from engine.motion import Motion
 from game.diver.body import Body
+from game.origin import protect_inputs
 
 
 def write_trace(path: Path, motion: Motion, body: Body) -> None:
+    protect_inputs(path, motion)
     (diver,) = motion.performers
     takeoff, entry = (motion.first(kind) for kind in ("takeoff", "entry"))
     with replacing(path) as temporary, temporary.open("wb") as file:

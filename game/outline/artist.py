@@ -7,10 +7,10 @@ from functools import cache
 
 import numpy as np
 
-from engine.arrays import in_pairs
+from engine.arrays import Floats, in_pairs
 from engine.bodies import Figure
 from engine.colours import rgb
-from engine.motion import Motion
+from engine.motion import Motion, Performer
 from engine.motion.timeline import SLACK
 from engine.outline.clock import clock, reading
 from engine.outline.page import Drawing, Label, Strokes
@@ -20,7 +20,7 @@ from engine.scenery.overlays import Dots, Lines
 from game.outline import Style, strobe
 from game.outline.drafting import Draughtsman, Pose
 from game.outline.scenery import FAINT, Scenery, scenery_of
-from game.staging import flight_of
+from game.staging import Poolside, flight_of, setting_of
 from game.viewing.cameras import Director
 from game.viewing.overlays import GHOST, TRACES, Overlays, ghost_poses
 from game.viewing.shots import FIXED
@@ -31,6 +31,11 @@ TRACKING = ("follow", "front", "judge")  # with no splash to wait for, these loo
 PANEL_ZOOM = 0.72  # of the distance of a shot that follows, in a small frame
 LONGEST_TITLE = 100  # letters
 Size = tuple[int, int]
+
+
+def is_spread(motion: Motion, performer: Performer) -> bool:
+    """Whether its strobe is one flight spread across the page, and not a set of frames."""
+    return isinstance(setting_of(motion), Poolside) and bool(motion.first("entry", performer))
 
 
 class Artist:
@@ -61,11 +66,14 @@ class Artist:
     def drawings(self, moment: float, size: Size) -> list[Drawing]:
         motion, lined = self._motion, self.style != Style.SKIN
         if lined and "strobe" in self._overlays.shown:
-            dives = self.subject.pool and motion.first("entry", self.subject.performer)
+            dives = is_spread(motion, self.subject.performer)
             text = " ".join(motion.title.split())[:LONGEST_TITLE]
             lettering = min(size[1] / 32, 1.6 * size[0] / (len(text) + 1))
             title = Label(text, (size[0] / 2, strobe.TITLE * size[1] / 2), lettering)
             page = self._spread(moment, size) if dives else self._panels(moment, size)
+            if self._overlays.clock:  # only if asked for, as each pose has its own time
+                start = flight_of(motion, self.subject.performer)[0] if dives else 0
+                page.append(clock(moment - start, self._duration, size, top=dives))
             return [*page, Drawing(size, labels=[title])]
         clocks = [clock(moment, self._duration, size)] if self._overlays.timed(motion) else []
         return [*(self._frame(moment, size) if lined else ()), *clocks]
@@ -102,13 +110,21 @@ class Artist:
             drawings = [body, hand.drawing([], Scenery(scenery.solids))]
         else:
             drawings = [hand.drawing(figures, scenery)]
+        return drawings + self._laid_over(hand, self._overlays.shown, moment, np.zeros(3))
+
+    def _laid_over(
+        self, hand: Draughtsman, names: set[str], moment: float, shift: Floats
+    ) -> list[Drawing]:
+        """The ghost and these overlays at a moment, moved by `shift`."""
+        drawings = []
         if ghost := self._overlays.ghost:
-            double = hand.figure(ghost.performers[0], self._ghost_pose(ghost, moment))
+            position, orientation = self._ghost_pose(ghost, moment)
+            double = hand.figure(ghost.performers[0], (position + shift, orientation))
             drawings.append(hand.ghost(double, rgb(GHOST)))
-        for name in sorted(self._overlays.shown & TRACES.keys()):
-            for (marks,) in self._traces(name, subject)(moment):
+        for name in sorted(names & TRACES.keys()):
+            for (marks,) in self._traces(name, self.subject)(moment):
                 assert isinstance(marks, Lines | Dots)
-                drawings.append(hand.overlay(marks))
+                drawings.append(hand.overlay(marks, shift))
         return drawings
 
     def _ghost_pose(self, ghost: Motion, moment: float) -> Pose:
@@ -121,21 +137,34 @@ class Artist:
     def _spread(self, moment: float, size: Size) -> list[Drawing]:
         """A dive, as a coaching manual shows it."""
         motion, director, performer = self._motion, self._director, self.subject.performer
-        start, _ = flight_of(motion, performer)
+        start, _ = flight = flight_of(motion, performer)
         facing = Camera(azimuth=self._view(start, size).camera.azimuth)
-        times, shifts, captions, camera = strobe.spread(motion, performer, facing, size)
+        ghost, shown = self._overlays.ghost, self._overlays.shown
+
+        def points(time: float) -> Floats:
+            double = [self._ghost_pose(ghost, time)[0]] if ghost else []
+            return np.vstack([motion.sample(performer.position, time), *double])
+
+        times, shifts, captions, camera = strobe.spread(flight, points, facing, size)
         self.camera = replace(
             camera, target=camera.target + director.shift, distance=camera.distance * director.zoom
         )
         view = Projection(self.camera, size, parallel=True)
         hand, scenery = Draughtsman(self.style, view, True), scenery_of(self.subject, start, view)
-        figures = []
+        figures, over = [], []
         for time, shift, caption in zip(times, shifts, captions, strict=True):
             if time <= max(moment, start) + SLACK:
                 position, orientation = motion.pose(performer, time)
                 figures.append(hand.figure(performer, (position + shift, orientation)))
-                scenery.notes.append((f"{time - start:.2f} s", caption))
-        return [hand.drawing(figures, scenery)]
+                over += self._laid_over(hand, shown - {"paths"}, time, shift)
+                if self._overlays.clock is not False:
+                    scenery.notes.append((f"{time - start:.2f} s", caption))
+        if "paths" in shown:
+            drawn_out = strobe.drawn_out(motion, performer, times, shifts)
+            ((paths,),) = TRACES["paths"](drawn_out, drawn_out.performers[0])(moment)
+            assert isinstance(paths, Lines)
+            over.append(hand.overlay(paths, np.zeros(3)))
+        return [hand.drawing(figures, scenery), *over]
 
     def _panels(self, moment: float, size: Size) -> list[Drawing]:
         """Any other motion, as a few of its frames."""
@@ -144,12 +173,12 @@ class Artist:
         closer = 1 if self.subject.trial or self._director.shot in FIXED else PANEL_ZOOM
         box = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * panel
         border, lettering = Strokes(in_pairs(box), FAINT, 1), min(size) / 40
-        drawings = []
+        drawings, timed = [], self._overlays.clock is not False
         for time, corner in zip(times[times <= moment + SLACK], corners, strict=False):
             label = Label(reading(time, self._duration), (2.8 * lettering, lettering), lettering)
             parts = [
                 *self._frame(time, panel, closer),
-                Drawing(panel, strokes=[border], labels=[label]),
+                Drawing(panel, strokes=[border], labels=[label] if timed else []),
             ]
             drawings += [replace(each, corner=corner) for each in parts]
         return drawings

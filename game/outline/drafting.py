@@ -82,9 +82,9 @@ class Draughtsman:
         outline = trace(figure, self.view, self.pen).outline
         return Drawing(self.view.size, strokes=[replace(outline, colour=OVERLAY_SHADE * colour)])
 
-    def overlay(self, marks: Lines | Dots) -> Drawing:
+    def overlay(self, marks: Lines | Dots, shift: Floats) -> Drawing:
         whole = marks.segments if isinstance(marks, Lines) else marks.points[:, None].repeat(2, 1)
-        segments, left = self.view.ahead(whole)
+        segments, left = self.view.ahead(whole + shift)
         colours = np.broadcast_to(marks.colours, (len(segments), 4))[left, :3]
         ends, width = self.view.points(segments[left]), FINER * marks.width
         strokes = [

@@ -1,6 +1,7 @@
 """How a whole motion is laid out on one page."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +10,6 @@ import numpy as np
 from engine.arrays import Floats
 from engine.motion import Motion, Performer
 from engine.scenery.camera import Camera
-from game.staging import flight_of
 from game.viewing.subject import Subject
 
 FEWEST, MOST = 8, 24  # poses of a dive
@@ -27,12 +27,20 @@ class Spread(NamedTuple):
     camera: Camera
 
 
-def spread(motion: Motion, performer: Performer, camera: Camera, size: tuple[int, int]) -> Spread:
-    """A flight at even times and true heights, each pose moved to the right, clear of the last."""
+def spread(
+    flight: tuple[float, float],
+    points: Callable[[float], Floats],
+    camera: Camera,
+    size: tuple[int, int],
+) -> Spread:
+    """A flight at even times and true heights, each pose moved to the right, clear of the last.
+
+    `points` gives the centres of all the segments that are drawn for a moment.
+    """
     axes, aspect = camera.axes, size[0] / size[1] / (1 - TITLE)
     for count in range(MOST, FEWEST - 1, -1):
-        times = np.linspace(*flight_of(motion, performer), count)
-        seen = np.array([motion.sample(performer.position, time) for time in times]) @ axes.T
+        times = np.linspace(*flight, count)
+        seen = np.array([points(time) for time in times]) @ axes.T
         low, high = seen.min(axis=1) - FLESH, seen.max(axis=1) + FLESH
         shifts = np.cumsum([0, *(high[:-1, 0] - low[1:, 0])])
         left, bottom = low[0, 0] - BEHIND, low[:, 1].min() - BELOW
@@ -46,6 +54,16 @@ def spread(motion: Motion, performer: Performer, camera: Camera, size: tuple[int
     captions = np.c_[(low + high)[:, 0] / 2 + shifts, high[:, 1] + ABOVE / 2, low[:, 2]] @ axes
     page = replace(camera, target=middle @ axes, distance=distance)
     return Spread(times, np.outer(shifts, axes[0]), captions, page)
+
+
+def drawn_out(motion: Motion, performer: Performer, times: Floats, shifts: Floats) -> Motion:
+    """The flight alone, moved steadily across the page so that it passes through each pose."""
+    fine = np.linspace(times[0], times[-1], SAMPLES)
+    position, orientation = map(
+        np.array, zip(*(motion.pose(performer, x) for x in fine), strict=True)
+    )
+    position += np.transpose([np.interp(fine, times, axis) for axis in shifts.T])[:, None]
+    return Motion(fine, (replace(performer, position=position, orientation=orientation),))
 
 
 def moments(subject: Subject) -> Floats:

@@ -1,5 +1,6 @@
 """Stills and films of a motion, made with no display."""
 
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -16,13 +17,16 @@ from engine.render.context import headless_context
 from engine.render.quality import Quality
 from engine.render.renderer import Renderer
 from engine.scenery import Pixels
+from game.origin import protect_inputs
 from game.outline import Style
-from game.outline.artist import Artist
+from game.outline.artist import Artist, is_spread
 from game.staging import TrialGround, flight_of, setting_of
-from game.viewing.cameras import Director
+from game.viewing.cameras import Director, usual_shot
 from game.viewing.overlays import Overlays
 from game.viewing.picture import Picture
 from game.viewing.replay import Replay
+
+log = logging.getLogger(__name__)
 
 # Each with its frames a second, and its longest length in s. A GIF is held in memory whole.
 FILMS = {".mp4": (video.write_mp4, 50, 3600), ".gif": (video.write_gif, 25, 120)}
@@ -34,7 +38,7 @@ TELLING_SHARE = 0.3  # of the flight: in position, and still above the platform
 PLUNGE = 0.35  # s after the entry, when a diver is wholly under water
 
 
-def check(output: Path, size: tuple[int, int], at: float | None, speed: float) -> None:
+def check(output: Path, size: tuple[int, int], at: float | None, speed: float | None) -> None:
     """Refuse what no motion could put right."""
     if output.suffix.lower() not in SUFFIXES:
         raise BadInput(f"cannot render to {output}: the name must end in {', '.join(SUFFIXES)}")
@@ -45,8 +49,35 @@ def check(output: Path, size: tuple[int, int], at: float | None, speed: float) -
         )
     if at is not None and output.suffix.lower() in FILMS:
         raise BadInput("--at picks the moment of a still; a film shows the whole motion")
-    if not SLOWEST <= speed <= FASTEST:
+    if speed is not None and not SLOWEST <= speed <= FASTEST:
         raise BadInput(f"--speed must be from {SLOWEST:g} to {FASTEST:g}, not {speed:g}")
+    if speed is not None and output.suffix.lower() not in FILMS:
+        raise BadInput("--speed is for a film; --at picks the moment of a still")
+
+
+def check_look(
+    motion: Motion, output: Path, director: Director, overlays: Overlays, quality: str | None
+) -> None:
+    """Refuse a camera or an overlay that would not show in this picture of this motion.
+
+    Line art has one quality, and a side view one direction. Those two get only a warning.
+    """
+    performer, style = motion.performers[director.performer], director.style_for(motion)
+    overlays.check(motion, performer)
+    if style == Style.SKIN and output.suffix.lower() != ".svg":
+        return
+    if quality:
+        log.warning("--quality does not affect line art")
+    shot = director.shot
+    if style == Style.SIDE and shot in ("front", "overhead", "underwater", "eyes"):
+        log.warning("--camera %s cannot turn a side view; --style outline follows it", shot)
+    if "strobe" in overlays.shown and is_spread(motion, performer):
+        level = {"follow", usual_shot(motion), "judge"}
+        if shot not in (level if style == Style.SIDE else level | {"wide", "front", "orbit"}):
+            raise BadInput(
+                f"--camera {shot} is not for a dive's strobe in this style, "
+                "which is a page seen from the side; use --style skin"
+            )
 
 
 def render(
@@ -61,7 +92,8 @@ def render(
     speed: float = 1.0,
 ) -> None:
     """Write the whole motion as a film, or the moment `at` as a PNG or an SVG."""
-    check(output, size, at, speed)
+    check(output, size, at, speed if output.suffix.lower() in FILMS else None)
+    protect_inputs(output, motion, overlays.ghost if overlays else None)
     start, end = motion.time[0], motion.time[-1]
     if at is not None and not start - SLACK <= at <= end + SLACK:
         raise BadInput(f"--at must be from {start:g} to {end:g} seconds, not {at:g}")
@@ -112,6 +144,7 @@ def draw_svg(
     overlays: Overlays,
 ) -> None:
     """With no OpenGL. Unless a line style is chosen or usual, it is `outline`."""
+    protect_inputs(output, motion, overlays.ghost)
     if director.style_for(motion) == Style.SKIN:
         director = replace(director, style=Style.OUTLINE)
     moment = _telling(motion, director, overlays) if at is None else at

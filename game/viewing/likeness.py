@@ -27,10 +27,13 @@ def likeness(
 
 
 def statues(
-    performer: Performer, poses: list[tuple[Floats, Floats]], opacity: float
+    performer: Performer,
+    poses: list[tuple[Floats, Floats]],
+    opacity: float,
+    tint: str | None = None,
 ) -> list[Skin | Instances]:
     """One for each pose, for entities of their own."""
-    follower = likeness(performer, opacity)[0]
+    follower = likeness(performer, opacity, tint)[0]
     made: list[Skin | Instances] = []
     for pose in poses:
         follower.follow(Figure.posed(performer.skeleton, *pose), 1.0)

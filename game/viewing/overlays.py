@@ -14,7 +14,8 @@ import numpy as np
 from engine.arrays import Floats, in_pairs
 from engine.bodies import Figure
 from engine.colours import rgb
-from engine.motion import Motion, Performer, kinematics
+from engine.errors import BadInput
+from engine.motion import Channel, Motion, Performer, kinematics
 from engine.quaternions import IDENTITY, about, matrices, rotate, times
 from engine.scenery.overlays import Dots, Lines
 from engine.scenery.shapes import unit
@@ -42,6 +43,13 @@ class Overlays:
 
     def timed(self, motion: Motion) -> bool:
         return isinstance(setting_of(motion), TrialGround) if self.clock is None else self.clock
+
+    def check(self, motion: Motion, performer: Performer) -> None:
+        """Refuse an overlay that would show nothing of this performer."""
+        if "force" in self.shown and not _contact_force(motion, performer):
+            raise BadInput(f"--overlay force needs a contact force, and {performer.name} has none")
+        if "net" in self.shown and not diver_of(performer):
+            raise BadInput(f"--overlay net needs a skin, and {performer.name} is drawn as bones")
 
 
 def _paths(motion: Motion, _: Performer) -> Overlay:
@@ -75,9 +83,13 @@ def _centre(motion: Motion, performer: Performer) -> Overlay:
     return show
 
 
-def _force(motion: Motion, performer: Performer) -> Overlay:
+def _contact_force(motion: Motion, performer: Performer) -> Channel | None:
     channel = motion.channels_of(performer).get("contact_force")
-    if channel is None or len(channel.columns) != 3:
+    return channel if channel and len(channel.columns) == 3 else None
+
+
+def _force(motion: Motion, performer: Performer) -> Overlay:
+    if not (channel := _contact_force(motion, performer)):
         return lambda moment: []
     lines = Lines(colours=_rgba(FORCE), width=3, on_top=True)
 
@@ -89,14 +101,19 @@ def _force(motion: Motion, performer: Performer) -> Overlay:
     return show
 
 
-def _strobe(motion: Motion, performer: Performer) -> Overlay:
-    """Poses left behind along the flight. At even times, they would pile up at its top."""
+def _strobe_times(motion: Motion, performer: Performer) -> Floats:
+    """Evenly spaced along the flight. At even times, poses would pile up at its top."""
     fine = np.linspace(*flight_of(motion, performer), 500)
     path = kinematics.mass_centre(performer)
     moves = np.diff([motion.sample(path, time) for time in fine], axis=0)
     along = np.cumsum([0, *np.linalg.norm(moves, axis=1) + 1e-6])
     count = int(np.clip(along[-1] / STROBE_SPACING, *STROBE_POSES))
-    times = np.interp(np.linspace(0, along[-1], count, endpoint=False), along, fine)
+    return np.interp(np.linspace(0, along[-1], count, endpoint=False), along, fine)
+
+
+def _strobe(motion: Motion, performer: Performer) -> Overlay:
+    """Poses left behind along the flight."""
+    times = _strobe_times(motion, performer)
     poses = statues(performer, [motion.pose(performer, time) for time in times], STROBE_OPACITY)
     return lambda moment: [(pose,) for pose in poses[: times.searchsorted(moment)]]
 
@@ -147,6 +164,13 @@ def _ghost(motion: Motion, performer: Performer, other: Motion) -> Overlay:
     return show
 
 
+def _ghost_strobe(motion: Motion, performer: Performer, other: Motion) -> Overlay:
+    """The ghost's poses at the moments of the performer's."""
+    times, pose = _strobe_times(motion, performer), ghost_poses(motion, performer, other)
+    poses = statues(other.performers[0], list(map(pose, times)), GHOST_OPACITY, GHOST)
+    return lambda moment: [(each,) for each in poses[: times.searchsorted(moment)]]
+
+
 _KINDS = {
     "paths": ("Paths", _paths),
     "centre": ("Mass centre and velocity", _centre),
@@ -155,7 +179,7 @@ _KINDS = {
     "net": ("NURBS control net", _net),
 }
 OVERLAYS = {name: label for name, (label, _) in _KINDS.items()}
-TRACES = {name: _KINDS[name][1] for name in ("paths", "centre", "force")}  # only lines and dots
+TRACES = {name: _KINDS[name][1] for name in _KINDS if name != "strobe"}  # only lines and dots
 
 
 class Layer:
@@ -175,6 +199,8 @@ class Layer:
         makers = {name: _KINDS[name][1] for name in sorted(self._overlays.shown)}
         if ghost:
             makers["ghost"] = partial(_ghost, other=ghost)
+        if ghost and "strobe" in makers:
+            makers["ghost's strobe"] = partial(_ghost_strobe, other=ghost)
         for name in makers.keys() - made.keys():
             made[name] = makers[name](motion, motion.performers[performer])
         wanted = {id(parts[0]): parts for name in makers for parts in made[name](moment)}

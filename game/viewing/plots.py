@@ -15,6 +15,7 @@ from engine.errors import BadInput, printable
 from engine.files import replacing
 from engine.motion import Channel, Motion, Performer, kinematics
 from engine.quaternions import matrices
+from game.origin import protect_inputs
 
 MOST_DRAWN = 8  # lines in one plot of a picture
 
@@ -76,8 +77,9 @@ def narrowed(plots: Plots, words: Sequence[str]) -> Plots:
         labels = [each for each in lines if any(word.lower() in each.lower() for word in words)]
         if labels:
             kept[title] = Plot(unit, {label: lines[label] for label in labels})
-    if not kept:
-        raise BadInput(f"no line of these plots has {' or '.join(map(repr, words))} in its name")
+    found = [label.lower() for plot in kept.values() for label in plot.lines]
+    if unused := [word for word in words if not any(word.lower() in each for each in found)]:
+        raise BadInput(f"no line of these plots has {' or '.join(map(repr, unused))} in its name")
     return kept
 
 
@@ -92,6 +94,7 @@ def write_plots(path: Path, motion: Motion, plots: Plots) -> None:
     write = writer_for(path)
     if not plots:
         raise BadInput(f"cannot write {path}: no plot is chosen")
+    protect_inputs(path, motion)
     with replacing(path) as temporary:
         write(temporary, motion, plots)
 

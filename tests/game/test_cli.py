@@ -63,7 +63,7 @@ def test_a_diver_who_only_stands_there_fails(divesim, tmp_path):
         ("render 403B -o x.png --size big", "--size takes"),
         ("solve", "either dives"),
         ("bench everything", "no benchmark"),
-        ("score 307C 8 8 8", "5 or 7 marks"),
+        ("score 307C 8 8 8 8", "3, 5 or 7 marks"),
     ],
 )
 def test_bad_input_gets_one_message(divesim, arguments, message):

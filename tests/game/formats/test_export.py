@@ -276,7 +276,7 @@ def test_one_performer_can_be_chosen(divesim, parade, tmp_path):
     ("output", "options", "cause"),
     [
         ("a.fbx", (), "must end in"),
-        ("in.bvh", (), "over itself"),
+        ("in.bvh", (), "one of the input files"),
         ("a.bvh", ("--compress",), "every frame"),
         ("a.csv", ("--scenery",), "--scenery"),
         ("a.motion", ("--remove-still",), "whole motion"),

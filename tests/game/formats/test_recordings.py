@@ -22,7 +22,9 @@ def test_a_motion_comes_back_whole(performed, parade, tmp_path):
     adapted = replace(parade, performers=(replace(first, original=second, channels=pulse), second))
     for motion in (adapted, performed("403B")):
         write_recording(tmp_path / "Zoë's.motion", motion)
-        np.testing.assert_equal(asdict(read_recording(tmp_path / "Zoë's.motion")), asdict(motion))
+        whole = asdict(motion)
+    del whole["inputs"]  # a recording stands alone, and names no file of its maker's
+    np.testing.assert_equal(asdict(read_recording(tmp_path / "Zoë's.motion")), whole)
 
 
 def test_the_first_version_still_opens_and_draws(divesim, tmp_path):
@@ -117,7 +119,7 @@ def test_what_would_not_open_is_not_written(parade, tmp_path):
     ("arguments", "message"),
     [
         (["missing.motion"], "No such file"),
-        ([SAMPLE, "--diver", "woman"], "is a recording"),
+        ([SAMPLE, "--diver", "woman"], "not for a recording"),
         ([__file__], "must end in .motion"),
     ],
 )

@@ -111,8 +111,12 @@ class Request:
                 raise BadInput(f"--{typed} is not for {source}, such as {self.name}")
 
     def check_diver(self, performers: Iterable["Performer"]) -> None:
-        """Refuse --diver if none of the performers that are put out has a diver's body."""
-        if "diver" in self.options and not any("diver" in each.look for each in performers):
+        """Refuse --diver for a file, if none of the performers that are put out has a body.
+
+        What is simulated moves differently for each diver, whatever its skeleton.
+        """
+        asked = "diver" in self.options and reader_of(self) in READERS.values()
+        if asked and not any("diver" in each.look for each in performers):
             raise BadInput(f"--diver would change nothing: here {self.name} keeps its own skeleton")
 
 

@@ -192,6 +192,12 @@ def test_an_option_that_would_do_nothing_is_refused(divesim, arguments, message)
     assert not list(Path().glob("a.*"))
 
 
+def test_a_scene_on_its_own_skeleton_takes_a_diver(divesim):
+    assert divesim("export", "head-neck", "-o", "a.csv").status == 0
+    assert divesim("export", "head-neck", "-o", "b.csv", "--diver", "woman").status == 0
+    assert Path("a.csv").read_bytes() != Path("b.csv").read_bytes()
+
+
 def test_every_option_of_a_request_is_for_some_kind_of_motion():
     taken = {name for _, names in OPTIONS.values() for name in names}
     assert taken == {each.name for each in fields(Request)} - {"name", "content", "until"}

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from engine.errors import BadInput, Failure
+from engine.files import guarding, writable
 from game.cli.options import (
     Approach,
     Content,
@@ -35,17 +36,19 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Run a dive and report on it, solving it first if need be."""
-    library = library_of(content)
-    entry = entry_of(library, dive_of(library, name, place, approach, fulcrum), diver, pool)
+    with guarding(trace) as inputs:
+        library = library_of(content)
+        entry = entry_of(library, dive_of(library, name, place, approach, fulcrum), diver, pool)
 
     from game.attempt import Attempt
     from game.formats.trace import write_trace
+    from game.origin import read_from
     from game.report import as_text, report
 
     with Attempt(entry) as attempt:
         attempt.finish()
         if trace:
-            write_trace(trace, attempt.motion(), attempt.body)
+            write_trace(trace, read_from(attempt.motion(), inputs), attempt.body)
         result = report(attempt)
     if json:
         print_json(result)
@@ -60,6 +63,12 @@ def solve(
         list[str] | None, Argument(metavar="DIVE...", help="Numbers or names.")
     ] = None,
     every: Annotated[bool, Option("--all", help="Every row of the table. Resumes.")] = False,
+    rebuild: Annotated[
+        bool, Option("--rebuild", help="Every shipped dive, from the drills alone. Resumes.")
+    ] = False,
+    effort: Annotated[
+        int, Option(min=1, max=100, metavar="N", help="Search harder, and up to N times as long.")
+    ] = 1,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same technique.")] = 0,
     out: Annotated[Path | None, Option(metavar="DIR", help="[default: your dives folder]")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask cluster.")] = None,
@@ -72,20 +81,28 @@ def solve(
     json: Json = False,
 ) -> None:
     """Find techniques and write them as dive files."""
-    if every == bool(names):
-        raise BadInput("give either dives, as in `divesim solve 5253B`, or --all")
+    if every + rebuild + bool(names) != 1:
+        raise BadInput("give either dives, as in `divesim solve 5253B`, or --all, or --rebuild")
+    if rebuild and (approach or fulcrum or not out):
+        raise BadInput("--rebuild needs --out, and takes no --approach or --fulcrum")
     from game.content.folders import user_content
     from game.rules.difficulty import table_rows
 
     library = library_of(content)
     rows = [(str(number), at) for number, at in table_rows() if place in (None, at)]
-    asked = rows if every else [(name, place) for name in names or ()]
+    asked = rows if every else library.placed(names or (), place)
     dives = [dive_of(library, name, at, approach, fulcrum) for name, at in asked]
 
     from game.solver.campaign import Campaign
+    from game.solver.rebuild import Rebuild, shipped_without_techniques
 
-    folder = out or user_content() / "dives"
-    campaign = Campaign(library.diver(diver), library.pool(pool), folder, seed, 1, scheduler)
+    with guarding() as inputs:  # not the dives, whose files it updates and keeps copies of
+        subject = library.diver(diver), library.pool(pool)
+    settings = *subject, out or user_content() / "dives", seed, effort, scheduler
+    campaign = (Rebuild if rebuild else Campaign)(*settings)
+    dives = shipped_without_techniques(place) if rebuild else dives
+    for dive in dives:
+        writable(campaign.path(dive), inputs)
     results: list[dict[str, Any]] = []
     for solution in campaign.run(dives, resume=every):
         dive = solution.dive

@@ -21,26 +21,25 @@ HALF_TWIST = 0.15  # how much harder each half twist makes a dive; tuned by eye
 class Rebuild(Campaign):
     """A batch that starts from no shipped technique, and names its files as those are named."""
 
-    def every_dive(self, place: Place | None = None) -> Iterator[Solution]:
-        """Solve the shipped dives from easy to hard, each starting from those rebuilt before it.
+    def run(self, dives: Sequence[Dive], resume: bool = True) -> Iterator[Solution]:
+        """Solve the dives from easy to hard, each starting from those rebuilt before it.
 
         Those that fail are tried again at the full effort, until a round gains nothing. A wave
         depends only on earlier waves, so the result is the same on one machine or many, and
         whether or not the run was stopped and resumed.
         """
-        dives = [_bare(dive) for dive in shipped().values() if place in (None, dive.place)]
         known: list[Dive] = []
         for effort in itertools.chain([1], itertools.repeat(self.effort)):
             results: dict[Path, Solution] = {}
             for wave in _waves(dives, self.diver):
                 search = replace(self, effort=effort, known=tuple(known))
-                for solution in search.run(wave, resume=True):
+                for solution in Campaign.run(search, wave, resume=True):
                     results[self.path(solution.dive)] = solution
                     if not solution.reason:
                         yield solution
                 known += [x.dive for dive in wave if not (x := results[self.path(dive)]).reason]
             failed = [dive for dive in dives if results[self.path(dive)].reason]
-            if not failed or (failed == dives and effort == self.effort):
+            if not failed or (len(failed) == len(dives) and effort == self.effort):
                 yield from (results[self.path(dive)] for dive in failed)
                 return
             dives = failed
@@ -55,9 +54,13 @@ class Rebuild(Campaign):
         return self._refused(dive) or self._solved(dive)
 
 
-def _bare(dive: Dive) -> Dive:
-    approach = dive.approach_used if dive.can_run else None
-    return Dive(number=dive.number, place=dive.place, approach=approach)
+def shipped_without_techniques(place: Place | None = None) -> list[Dive]:
+    """The number, place and approach of each shipped dive, from one place or from all."""
+    return [
+        Dive(number=x.number, place=x.place, approach=x.approach_used if x.can_run else None)
+        for x in shipped().values()
+        if place in (None, x.place)
+    ]
 
 
 def _waves(dives: Sequence[Dive], diver: Diver) -> Iterator[list[Dive]]:

@@ -62,7 +62,7 @@ def why_nothing(query: str) -> str:
 
 def _to_solve(number: DiveNumber) -> Iterator[Row]:
     for place in reversed(PLACES.values()):
-        if not (number.armstand and place.springboard):
+        if not (number.jump or (number.armstand and place.springboard)):
             detail, request = f"Solve: {number.words}", Request(str(number), place)
             yield Row("dive", f"{number}-{place}", f"{number} from {place}", detail, request)
 

@@ -185,7 +185,7 @@ def main(arguments: list[str]) -> int:
     if testing:
         os.chdir(ROOT)
         return hand_over([str(PYTHON), "-m", "pytest", *arguments[1:]])
-    divesim = [str(PYTHON), "-P", "-m", "game"]  # -P: not a `game` in the working folder
+    divesim = [str(PYTHON), "-P", "-m", "divesim"]  # -P: not a `divesim` in the working folder
     if arguments or sys.platform != "linux" or os.environ.get("DISPLAY"):
         return hand_over([*divesim, *arguments])
 

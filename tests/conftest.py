@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from game.cli import main
+from divesim.game.cli import main
 
 
 @pytest.fixture(autouse=True, scope="session")

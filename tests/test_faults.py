@@ -12,9 +12,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from engine.stopping import stoppable
-from game.cli import process
-from game.formats.recordings import read_recording, write_recording
+from divesim.engine.runtime.stopping import stoppable
+from divesim.game.cli import process
+from divesim.game.formats.recordings import read_recording, write_recording
 
 ROOT = Path(__file__).parents[1]
 RECORDING = ROOT / "tests" / "game" / "formats" / "version-1.motion"
@@ -27,7 +27,7 @@ time,segment,x,y,z,alpha,beta,gamma
 
 
 def command(*arguments, stdout=subprocess.PIPE, **variables):
-    words = [sys.executable, "-m", "game", *arguments]
+    words = [sys.executable, "-m", "divesim", *arguments]
     environment = os.environ | variables
     return subprocess.run(words, cwd=ROOT, env=environment, stdout=stdout, stderr=subprocess.PIPE)
 

@@ -10,14 +10,24 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 OPENGL = ("moderngl", "glcontext", "pyglet", "OpenGL", "imgui_bundle")
-ON_TOP = ("game.window", "game.show", "game.bench", "game.cli")
-DRAWING = ("engine.render", "engine.window", "game.viewing.picture", "game.viewing.film")
+ON_TOP = ("divesim.game.window", "divesim.game.show", "divesim.game.bench", "divesim.game.cli")
+DRAWING = (
+    "divesim.engine.render",
+    "divesim.engine.window",
+    "divesim.game.rendering.picture",
+    "divesim.game.rendering.film",
+)
 # What is imported, and the only parts that may import it.
 RULES = {
     ("game",): ("game",),
-    OPENGL: ("engine.render", "engine.window", "game.window", "game.show.screen"),
+    OPENGL: (
+        "divesim.engine.render",
+        "divesim.engine.window",
+        "divesim.game.window",
+        "divesim.game.show.screen",
+    ),
     DRAWING: (*DRAWING, *ON_TOP),
-    ON_TOP: (*ON_TOP, "game.__main__"),
+    ON_TOP: (*ON_TOP, "divesim.game.__main__"),
 }
 
 
@@ -63,13 +73,16 @@ def test_the_set_up_script_needs_only_the_standard_library():
 
 
 def test_simulating_loads_no_opengl():
-    loaded = loaded_by("-m", "game", "simulate", "403B")
+    loaded = loaded_by("-m", "divesim", "simulate", "403B")
     assert "mujoco" in loaded and loaded.isdisjoint(OPENGL)
 
 
 @pytest.mark.parametrize(
     "arguments",
-    [("-m", "game", "--help"), ("-c", "import game.rules.difficulty, game.rules.scoring")],
+    [
+        ("-m", "divesim", "--help"),
+        ("-c", "import divesim.game.rules.difficulty, divesim.game.rules.scoring"),
+    ],
     ids=["help", "rules"],
 )
 def test_it_loads_no_numpy(arguments):

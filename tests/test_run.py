@@ -61,7 +61,7 @@ def machine(tmp_path, monkeypatch):
 def test_it_installs_once_and_again_when_the_project_changes(machine, tmp_path):
     first = machine.run("list", "dives")
     assert "-m venv" in first and "pip install" in first and "[dev" not in first
-    assert machine.run("list", "dives").endswith("-m game list dives")
+    assert machine.run("list", "dives").endswith("-m divesim list dives")
     assert len(machine.commands) == 1
 
     with (tmp_path / "pyproject.toml").open("a") as file:
@@ -136,7 +136,7 @@ def test_with_no_display_it_films_the_dive_under_a_free_name(
     machine, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setenv("DISPLAY", ":0")
-    assert machine.run().endswith("-m game")
+    assert machine.run().endswith("-m divesim")
     monkeypatch.delenv("DISPLAY")
     (tmp_path / "307C.mp4").touch()
     film = tmp_path / "307C-2.mp4"

@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from game.cli import main
+from divesim.game.cli import main
 
 pytestmark = pytest.mark.windows
 
@@ -142,9 +142,9 @@ def test_a_show_starts(folder):
 def test_an_emoji_is_typed_as_windows_sends_it():
     from imgui_bundle import imgui
 
-    from engine.render.context import window_context
-    from engine.window.create import create_window
-    from engine.window.gui import Gui
+    from divesim.engine.render.context import window_context
+    from divesim.engine.window.create import create_window
+    from divesim.engine.window.gui import Gui
 
     text, wm_char = "", 0x0102
     with (

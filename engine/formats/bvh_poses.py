@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.bodies import Skeleton
-from engine.errors import printable
-from engine.files import name_of
-from engine.formats.bvh_text import Bvh, Joint, parse
-from engine.kernels import kernel
-from engine.motion import Motion, Performer
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.formats.bvh_text import Bvh, Joint, parse
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.motion import Motion, Performer
+from divesim.engine.runtime.errors import printable
+from divesim.engine.runtime.files import name_of
+from divesim.engine.runtime.kernels import kernel
 
 _ROTATION, _SCALE = 3, 6  # where each kind of channel starts
 _EVEN = 1e-3  # the share by which scales may differ and still be one

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.decoding import decode, require_utf8
-from engine.errors import BadInput, printable
-from engine.files import readable
-from engine.formats import numerals
-from engine.kernels import kernel
-from engine.motion import LARGEST, LONGEST, MOST_THINGS
+from divesim.engine.formats import numerals
+from divesim.engine.math.arrays import Floats
+from divesim.engine.motion import LARGEST, LONGEST, MOST_THINGS
+from divesim.engine.runtime.decoding import decode, require_utf8
+from divesim.engine.runtime.errors import BadInput, printable
+from divesim.engine.runtime.files import readable
+from divesim.engine.runtime.kernels import kernel
 
 MOST_BYTES, MOST_HEADER_BYTES = 2**30, 2**22
 MOST_JOINTS, DEEPEST = MOST_THINGS, 200

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.errors import BadInput
-from engine.kernels import kernel
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.kernels import kernel
 
 BLOCK = 100_000  # numbers that are worked on at once
 LARGEST = 1e18

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from engine.arrays import Floats, Ints
-from engine.bodies import Figure
-from engine.motion import Performer
-from engine.motion.figures import carried
-from engine.quaternions import IDENTITY, inverse, rotate, times
-from engine.scenery import Mesh
-from engine.scenery.bones import Bones
-from engine.scenery.shapes import unit
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.math.quaternions import IDENTITY, inverse, rotate, times
+from divesim.engine.motion import Performer
+from divesim.engine.motion.figures import carried
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.bones import Bones
+from divesim.engine.scene.shapes import unit
 
 DOME = np.radians([30, 60, 90])  # the rings that close a cut
 

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, Ints
-from engine.formats.flesh import Flesh
-from engine.formats.joints import branches
-from engine.formats.keyframes import Track
-from engine.formats.scene import CLEAR, Actor, Scene, has_holes, png
-from engine.motion.figures import Y_UP, in_axes
-from engine.quaternions import continuous, matrices
-from engine.scenery import Mesh
-from engine.scenery.shapes import unit
+from divesim.engine.formats.flesh import Flesh
+from divesim.engine.formats.joints import branches
+from divesim.engine.formats.keyframes import Track
+from divesim.engine.formats.scene import CLEAR, Actor, Scene, has_holes, png
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.math.quaternions import continuous, matrices
+from divesim.engine.motion.figures import Y_UP, in_axes
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import unit
 
 Json = dict[str, Any]
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.bodies import Skeleton
-from engine.errors import BadInput
-from engine.formats.bvh_text import DEEPEST
-from engine.formats.digits import blocks
-from engine.motion import Performer
-from engine.motion.figures import at_frames, carried, tips
-from engine.quaternions import IDENTITY, continuous, inverse, rotate, times
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.formats.bvh_text import DEEPEST
+from divesim.engine.formats.digits import blocks
+from divesim.engine.math.arrays import Bools, Floats, Ints
+from divesim.engine.math.quaternions import IDENTITY, continuous, inverse, rotate, times
+from divesim.engine.motion import Performer
+from divesim.engine.motion.figures import at_frames, carried, tips
+from divesim.engine.runtime.errors import BadInput
 
 STILL = 1e-5  # m, or the same in a quaternion's parts: less change than this is rounding
 

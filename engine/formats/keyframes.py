@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.formats.joints import changes, local_poses
-from engine.kernels import kernel
-from engine.motion import Performer
-from engine.motion.figures import carried, leaves, tips
-from engine.quaternions import angle, rotate, slerp, times
+from divesim.engine.formats.joints import changes, local_poses
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.math.quaternions import angle, rotate, slerp, times
+from divesim.engine.motion import Performer
+from divesim.engine.motion.figures import carried, leaves, tips
+from divesim.engine.runtime.kernels import kernel
 
 # Shares that sum to 1 are sure to hold, but errors seldom line up. Larger ones are tried first.
 DARING = (4.0, 2.8, 2.0, 1.4, 1.0)

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PIL import Image
 
-from engine.arrays import Floats
-from engine.formats.flesh import Flesh
-from engine.formats.keyframes import Animation, Deviation, compressed
-from engine.motion import Performer
-from engine.scenery import Lighting, Mesh, Pixels
-from engine.scenery.camera import Camera
+from divesim.engine.formats.flesh import Flesh
+from divesim.engine.formats.keyframes import Animation, Deviation, compressed
+from divesim.engine.math.arrays import Floats
+from divesim.engine.motion import Performer
+from divesim.engine.scene import Lighting, Mesh, Pixels
+from divesim.engine.scene.camera import Camera
 
 CLEAR = 0.55  # the opacity of what is seen through
 WIDEST_PICTURE = 1024  # pixels a side

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.formats.digits import blocks, printed
-from engine.formats.joints import branches, changes, local_poses
-from engine.motion import Motion, Performer, Prop
-from engine.motion.figures import Y_UP, transformed
-from engine.quaternions import continuous, matrices
+from divesim.engine.formats.digits import blocks, printed
+from divesim.engine.formats.joints import branches, changes, local_poses
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.quaternions import continuous, matrices
+from divesim.engine.motion import Motion, Performer, Prop
+from divesim.engine.motion.figures import Y_UP, transformed
 
 CENTIMETRES = 100  # in a metre
 LOCKED = 1e-4  # the cosine of the middle angle below which the outer ones cannot be told apart

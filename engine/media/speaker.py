@@ -9,7 +9,7 @@ from pathlib import Path
 import miniaudio
 from miniaudio import Backend
 
-from engine.media.sound import RATE, Mixer
+from divesim.engine.media.sound import RATE, Mixer
 
 log = logging.getLogger(__name__)
 

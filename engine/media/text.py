@@ -12,7 +12,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font, LoadFlags
 from PIL import Image
 
-from engine.errors import BadInput
+from divesim.engine.runtime.errors import BadInput
 
 
 class Typeface:

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from engine.media.sound import RATE, Samples
-from engine.scenery import Pixels
+from divesim.engine.media.sound import RATE, Samples
+from divesim.engine.scene import Pixels
 
 BT709 = 1  # FFmpeg's number for the matrix, primaries and transfer curve of HD video
 

@@ -6,8 +6,8 @@ Units are SI, z is up, and quaternions are w, x, y, z.
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from engine.arrays import Floats
-from engine.bodies import Skeleton, blend
+from divesim.engine.ecs.bodies import Skeleton, blend
+from divesim.engine.math.arrays import Floats
 
 # The most that a file of motion may hold.
 MOST_THINGS = 2000  # performers, props, or segments of one performer

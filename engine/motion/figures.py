@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine import quaternions
-from engine.arrays import Floats, Ints
-from engine.bodies import Skeleton
-from engine.motion import Performer
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.math import quaternions
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.motion import Performer
 
 # From the world's axes to those that BVH, glTF and VRML use: +x left, +y up and +z ahead.
 Y_UP = np.array([(0.0, 1.0, 0.0), (0.0, 0.0, 1.0), (1.0, 0.0, 0.0)])

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
-from engine.schedule import World
+from divesim.engine.ecs.schedule import World
 
 SPACING = 200  # steps between snapshots, while they all fit
 CLOSE_SPACING, CLOSE = 50, 2  # the last few are closer, so playing backward has little to run

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from engine.arrays import Floats
-from engine.bodies import Skeleton
-from engine.motion import Performer
-from engine.motion.figures import at_frames
-from engine.quaternions import as_rotation, facing, matrices
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.quaternions import as_rotation, facing, matrices
+from divesim.engine.motion import Performer
+from divesim.engine.motion.figures import at_frames
 
 BLOCK = 1000  # frames at a time, where each needs kilobytes to be worked out in
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import esper
 import numpy as np
 
-from engine.bodies import Figure, Hull, Skeleton
-from engine.motion import Motion, Performer, Prop
-from engine.schedule import STEP, Stage, World
+from divesim.engine.ecs.bodies import Figure, Hull, Skeleton
+from divesim.engine.ecs.schedule import STEP, Stage, World
+from divesim.engine.motion import Motion, Performer, Prop
 
 FASTEST = 60.0  # m/s; a faster move is a cut, and strikes no water
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import esper
 import numpy as np
 
-from engine.arrays import Floats
-from engine.bodies import Figure
-from engine.motion import Channel, Event, Motion, Performer, Prop
-from engine.schedule import STEP
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.ecs.schedule import STEP
+from divesim.engine.math.arrays import Floats
+from divesim.engine.motion import Channel, Event, Motion, Performer, Prop
 
 
 @dataclass(frozen=True)
-class Role:
+class Tag:
     """Marks a figure to be recorded under this name: as a performer or, with a size, as a prop."""
 
     name: str
@@ -25,7 +25,7 @@ class Recorder(esper.Processor):
     def __init__(self, entities: list[int], channels: dict[str, Channel]) -> None:
         self._channels = channels
         self._figures = [
-            (esper.component_for_entity(each, Role), esper.component_for_entity(each, Figure))
+            (esper.component_for_entity(each, Tag), esper.component_for_entity(each, Figure))
             for each in entities
         ]
         self._views: dict[object, Floats] = {name: each.values for name, each in channels.items()}

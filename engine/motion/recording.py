@@ -10,11 +10,9 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from engine.arrays import Floats
-from engine.bodies import Skeleton
-from engine.errors import BadInput
-from engine.files import readable, replacing
-from engine.motion import (
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.math.arrays import Floats
+from divesim.engine.motion import (
     LARGEST,
     LONGEST,
     MOST_THINGS,
@@ -26,6 +24,8 @@ from engine.motion import (
     Prop,
     Shape,
 )
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.files import readable, replacing
 
 VERSION = 1
 HEADER = "motion.json"

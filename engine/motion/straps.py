@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.motion import Prop
-from engine.quaternions import about, between, continuous, inverse, rotate, times
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.quaternions import about, between, continuous, inverse, rotate, times
+from divesim.engine.motion import Prop
 
 X, _, Z = np.eye(3)
 WEBBING = 0.048, 0.003  # m, the width and the thickness of a seat belt

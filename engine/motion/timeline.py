@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.arrays import Floats
+from divesim.engine.math.arrays import Floats
 
 SLACK = 1e-9  # s, within which two moments are the same
 

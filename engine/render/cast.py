@@ -7,14 +7,14 @@ from typing import TypeVar
 import moderngl
 import numpy as np
 
-from engine.render.programs import Programs
-from engine.render.resources import OPAQUE, Copies
-from engine.render.skins import SkinCopy, choose_levels
-from engine.render.solids import InstancesCopy, MeshCopy, Pictures, Solid
-from engine.render.view import View
-from engine.scenery import Instances, Mesh
-from engine.scenery.bending import Bending
-from engine.surfaces.skin import Skin
+from divesim.engine.render.programs import Programs
+from divesim.engine.render.resources import OPAQUE, Copies
+from divesim.engine.render.skins import SkinCopy, choose_levels
+from divesim.engine.render.solids import InstancesCopy, MeshCopy, Pictures, Solid
+from divesim.engine.render.view import View
+from divesim.engine.scene import Instances, Mesh
+from divesim.engine.scene.bending import Bending
+from divesim.engine.surfaces.skin import Skin
 
 AnySolid = TypeVar("AnySolid", bound=Solid)
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 import numpy as np
 from PIL import Image, ImageDraw
 
-from engine.arrays import Floats
-from engine.kernels import kernel
-from engine.scenery import Mesh
-from engine.water.fluid import FluidColumns, Singles
+from divesim.engine.math.arrays import Floats
+from divesim.engine.runtime.kernels import kernel
+from divesim.engine.scene import Mesh
+from divesim.engine.water.fluid import FluidColumns, Singles
 
 REFRACTIVE_INDEX = 1.333
 RAYS = 1.5  # along the side of a texel

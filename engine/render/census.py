@@ -3,7 +3,7 @@
 import moderngl
 import pyglet
 
-import engine.window  # noqa: F401, which sets pyglet's options
+import divesim.engine.window  # noqa: F401, which sets pyglet's options
 
 BEYOND = 4096  # names of each kind that are tried past the newest
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import moderngl
 
-from engine.errors import Failure
+from divesim.engine.runtime.errors import Failure
 
 
 class NoDriver(Failure):

@@ -7,8 +7,8 @@ shades the pixels along an edge twice. A vertex is only a number; the shader wor
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.render.quality import Settings
+from divesim.engine.math.arrays import Bools, Floats, Ints
+from divesim.engine.render.quality import Settings
 
 BLOCK = 1.15  # m a side, unless that would make more than MOST_BLOCKS along the basin
 MOST_BLOCKS = 24

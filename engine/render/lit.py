@@ -9,24 +9,24 @@ import esper
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
-from engine.render.cast import Cast, in_sight
-from engine.render.caustics import refracted
-from engine.render.noise import noise
-from engine.render.programs import Geometry, Programs
-from engine.render.resources import Copies, Target, texture, translucent
-from engine.render.shadows import ShadowMap
-from engine.render.solids import Solid
-from engine.render.spray import Sheet, SwarmCopy
-from engine.render.strokes import StrokesCopy
-from engine.render.view import View, corners_of
-from engine.render.water import WaterCopy, level_at
-from engine.scenery import Basin, Lighting
-from engine.scenery.camera import UP, Camera
-from engine.scenery.shapes import unit
-from engine.water.bubbles import Bubbles
-from engine.water.fluid import FluidColumns
-from engine.water.particles import Particles
+from divesim.engine.math.arrays import Floats
+from divesim.engine.render.cast import Cast, in_sight
+from divesim.engine.render.caustics import refracted
+from divesim.engine.render.noise import noise
+from divesim.engine.render.programs import Geometry, Programs
+from divesim.engine.render.resources import Copies, Target, texture, translucent
+from divesim.engine.render.shadows import ShadowMap
+from divesim.engine.render.solids import Solid
+from divesim.engine.render.spray import Sheet, SwarmCopy
+from divesim.engine.render.strokes import StrokesCopy
+from divesim.engine.render.view import View, corners_of
+from divesim.engine.render.water import WaterCopy, level_at
+from divesim.engine.scene import Basin, Lighting
+from divesim.engine.scene.camera import UP, Camera
+from divesim.engine.scene.shapes import unit
+from divesim.engine.water.bubbles import Bubbles
+from divesim.engine.water.fluid import FluidColumns
+from divesim.engine.water.particles import Particles
 
 FINE_DAY = Lighting()
 ABOVE_WATER, UNDER_WATER = (0, 0, 1, 0), (0, 0, -1, 0.06)

@@ -6,14 +6,14 @@ import moderngl
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from engine.media.fonts import dejavu
-from engine.outline.page import INK, PAPER, Fills, Label, Page, Strokes
-from engine.render.placards import PlacardCopy
-from engine.render.programs import Geometry, Programs
-from engine.render.resources import interleave, refill, stream
-from engine.render.strokes import CORNERS
-from engine.scenery import Pixels
-from engine.scenery.overlays import Placard
+from divesim.engine.lineart.page import INK, PAPER, Fills, Label, Page, Strokes
+from divesim.engine.media.fonts import dejavu
+from divesim.engine.render.placards import PlacardCopy
+from divesim.engine.render.programs import Geometry, Programs
+from divesim.engine.render.resources import interleave, refill, stream
+from divesim.engine.render.strokes import CORNERS
+from divesim.engine.scene import Pixels
+from divesim.engine.scene.overlays import Placard
 
 
 class PageCopy:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.render.programs import Programs, Screen
-from engine.render.resources import texture
-from engine.scenery import Pixels
-from engine.scenery.overlays import Placard
+from divesim.engine.render.programs import Programs, Screen
+from divesim.engine.render.resources import texture
+from divesim.engine.scene import Pixels
+from divesim.engine.scene.overlays import Placard
 
 
 class PlacardCopy:

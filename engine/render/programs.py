@@ -9,7 +9,7 @@ import moderngl
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.render.quality import SETTINGS, Quality, Settings
+from divesim.engine.render.quality import SETTINGS, Quality, Settings
 
 SHADERS = Path(__file__).parents[2] / "shaders"
 # Shaders test these with #if. Software OpenGL would run both sides of a branch.

@@ -7,19 +7,19 @@ import esper
 import moderngl
 import numpy as np
 
-from engine.outline.page import Page
-from engine.render.lit import Frame, Lit
-from engine.render.pages import PageCopy
-from engine.render.placards import PlacardCopy
-from engine.render.programs import Programs, Screen
-from engine.render.quality import SETTINGS, Quality
-from engine.render.resources import OPAQUE, Copies, Target, translucent
-from engine.render.strokes import StrokesCopy
-from engine.render.view import View
-from engine.scenery import Pixels
-from engine.scenery.camera import Camera
-from engine.scenery.overlays import Dots, Lines, Placard
-from engine.schedule import Stage, World
+from divesim.engine.ecs.schedule import Stage, World
+from divesim.engine.lineart.page import Page
+from divesim.engine.render.lit import Frame, Lit
+from divesim.engine.render.pages import PageCopy
+from divesim.engine.render.placards import PlacardCopy
+from divesim.engine.render.programs import Programs, Screen
+from divesim.engine.render.quality import SETTINGS, Quality
+from divesim.engine.render.resources import OPAQUE, Copies, Target, translucent
+from divesim.engine.render.strokes import StrokesCopy
+from divesim.engine.render.view import View
+from divesim.engine.scene import Pixels
+from divesim.engine.scene.camera import Camera
+from divesim.engine.scene.overlays import Dots, Lines, Placard
 
 CLIP_DISTANCE = 0x3000  # GL_CLIP_DISTANCE0
 

@@ -9,7 +9,7 @@ import moderngl
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.scenery import Reserve
+from divesim.engine.scene import Reserve
 
 Component = TypeVar("Component")
 Copy = TypeVar("Copy")

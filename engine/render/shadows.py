@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 from pyrr import matrix44
 
-from engine.arrays import Floats
-from engine.render.programs import Programs
-from engine.render.solids import Solid
-from engine.render.view import EVERYWHERE
+from divesim.engine.math.arrays import Floats
+from divesim.engine.render.programs import Programs
+from divesim.engine.render.solids import Solid
+from divesim.engine.render.view import EVERYWHERE
 
 MARGIN = 1.04  # leaves the map's border empty, so that all beyond it is lit
 CLIP_TO_TEXTURE = matrix44.create_from_scale([0.5] * 3) @ matrix44.create_from_translation(

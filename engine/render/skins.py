@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.render.programs import Geometry, Programs
-from engine.render.resources import interleave, refill, stream
-from engine.render.view import View, box_about
-from engine.surfaces.skin import Skin, Tessellation
+from divesim.engine.math.arrays import Floats
+from divesim.engine.render.programs import Geometry, Programs
+from divesim.engine.render.resources import interleave, refill, stream
+from divesim.engine.render.view import View, box_about
+from divesim.engine.surfaces.skin import Skin, Tessellation
 
 FINENESSES = (0.5, 1.0, 1.5, 2.5)
 # An outline's facets shrink with the square of the fineness. Tuned by eye:

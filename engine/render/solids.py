@@ -8,11 +8,11 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from engine.arrays import Floats
-from engine.render.programs import Geometry, Programs
-from engine.render.resources import interleave, refill, stream, texture
-from engine.render.view import box_about
-from engine.scenery import Instances, Mesh, Pixels
+from divesim.engine.math.arrays import Floats
+from divesim.engine.render.programs import Geometry, Programs
+from divesim.engine.render.resources import interleave, refill, stream, texture
+from divesim.engine.render.view import box_about
+from divesim.engine.scene import Instances, Mesh, Pixels
 
 LAYOUT = ("3f 3f 3f 2f", "position", "normal", "colour", "uv")
 SHRINKING = 0.87  # a picture's side shrinks to as little as this, rather than nearly double

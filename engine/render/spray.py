@@ -9,13 +9,13 @@ import math
 import moderngl
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.kernels import kernel
-from engine.render.programs import Geometry, Programs, Screen
-from engine.render.resources import OPAQUE, Target, refill, stream
-from engine.render.view import View
-from engine.water.fluid import Singles
-from engine.water.swarm import Swarm
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.render.programs import Geometry, Programs, Screen
+from divesim.engine.render.resources import OPAQUE, Target, refill, stream
+from divesim.engine.render.view import View
+from divesim.engine.runtime.kernels import kernel
+from divesim.engine.water.fluid import Singles
+from divesim.engine.water.swarm import Swarm
 
 CELL, CELLS = 0.14, 32  # m, and how many a side before they wrap round; a power of 2
 CORNERS = 3  # a sprite is one triangle; instanced quads cost twice as much in software OpenGL

@@ -3,10 +3,10 @@
 import moderngl
 import numpy as np
 
-from engine.render.programs import Geometry, Programs
-from engine.render.resources import interleave, refill, stream
-from engine.render.view import box_about
-from engine.scenery.overlays import Dots, Lines
+from divesim.engine.render.programs import Geometry, Programs
+from divesim.engine.render.resources import interleave, refill, stream
+from divesim.engine.render.view import box_about
+from divesim.engine.scene.overlays import Dots, Lines
 
 CORNERS = 6
 

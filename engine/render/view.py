@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.render.programs import Programs
-from engine.render.resources import Target
-from engine.scenery.camera import Camera
+from divesim.engine.math.arrays import Floats
+from divesim.engine.render.programs import Programs
+from divesim.engine.render.resources import Target
+from divesim.engine.scene.camera import Camera
 
 Plane = tuple[float, float, float, float]  # keeps the points for which a x + b y + c z + d > 0
 EVERYWHERE: Plane = (0, 0, 0, 1)

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 import moderngl
 import numpy as np
 
-from engine.arrays import Floats
-from engine.render import caustics
-from engine.render.lattice import Lattice
-from engine.render.programs import Geometry, Programs
-from engine.render.resources import interleave, refill, stream, texture
-from engine.render.view import View
-from engine.scenery import Basin, Mesh
-from engine.scenery.shapes import box
-from engine.water.fluid import STRIDE, FluidColumns, Singles
+from divesim.engine.math.arrays import Floats
+from divesim.engine.render import caustics
+from divesim.engine.render.lattice import Lattice
+from divesim.engine.render.programs import Geometry, Programs
+from divesim.engine.render.resources import interleave, refill, stream, texture
+from divesim.engine.render.view import View
+from divesim.engine.scene import Basin, Mesh
+from divesim.engine.scene.shapes import box
+from divesim.engine.water.fluid import STRIDE, FluidColumns, Singles
 
 WAVE_ROOM = 1.0  # m above and below its level, within which the surface stays
 RENEWAL = 1 / 70  # s; a window that draws more often than this reuses its mesh and caustics

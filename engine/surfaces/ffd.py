@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Bools, Floats, Ints
-from engine.bodies import Skeleton
-from engine.kernels import kernel
-from engine.surfaces.nurbs import Knots, Nurbs, grid
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.math.arrays import Bools, Floats, Ints
+from divesim.engine.runtime.kernels import kernel
+from divesim.engine.surfaces.nurbs import Knots, Nurbs, grid
 
 DEGREE = 2
 _NODE = np.dtype(

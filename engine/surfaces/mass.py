@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from divesim.engine.math.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

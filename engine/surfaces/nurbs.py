@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from engine.arrays import Floats, Ints
+from divesim.engine.math.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Bools, Floats, Ints
+from divesim.engine.math.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.surfaces.nurbs import Knots, Nurbs, grid
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.surfaces.nurbs import Knots, Nurbs, grid
 
 # Triangle edges to each unit of a parameter, so patches must meet at even parameters.
 FINENESS = 1.5

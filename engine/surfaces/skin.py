@@ -7,13 +7,13 @@ import esper
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
-from engine.bodies import Figure
-from engine.kernels import kernel
-from engine.quaternions import matrices
-from engine.schedule import Stage, World
-from engine.surfaces.ffd import Deformation
-from engine.surfaces.quilt import FINENESS, Quilt
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.ecs.schedule import Stage, World
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.math.quaternions import matrices
+from divesim.engine.runtime.kernels import kernel
+from divesim.engine.surfaces.ffd import Deformation
+from divesim.engine.surfaces.quilt import FINENESS, Quilt
 
 
 @dataclass(frozen=True, eq=False)

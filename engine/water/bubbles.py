@@ -13,12 +13,12 @@ from dataclasses import dataclass
 import esper
 import numpy as np
 
-from engine.arrays import Floats
-from engine.bodies import Figure, Hull
-from engine.kernels import kernel
-from engine.schedule import GRAVITY, STEP
-from engine.water.fluid import COLUMN_STEP, DENSITY, STRIDE, FluidColumns, Singles, Vector
-from engine.water.swarm import Swarm
+from divesim.engine.ecs.bodies import Figure, Hull
+from divesim.engine.ecs.schedule import GRAVITY, STEP
+from divesim.engine.math.arrays import Floats
+from divesim.engine.runtime.kernels import kernel
+from divesim.engine.water.fluid import COLUMN_STEP, DENSITY, STRIDE, FluidColumns, Singles, Vector
+from divesim.engine.water.swarm import Swarm
 
 # Tuned by eye.
 VENTING_SPEED = 2.5  # m/s; a slower segment draws no air after it

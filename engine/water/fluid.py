@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
-from engine.arrays import Floats
-from engine.kernels import kernel
-from engine.schedule import GRAVITY, STEP
+from divesim.engine.ecs.schedule import GRAVITY, STEP
+from divesim.engine.math.arrays import Floats
+from divesim.engine.runtime.kernels import kernel
 
 Singles = NDArray[np.float32]
 Vector = tuple[float, float, float]

@@ -7,11 +7,11 @@ import math
 
 import esper
 
-from engine.arrays import Floats
-from engine.bodies import Figure, Hull, Parts, RigidBody
-from engine.kernels import kernel
-from engine.schedule import GRAVITY
-from engine.water.fluid import CURRENT_CELL, DENSITY, FluidColumns, Singles, Vector
+from divesim.engine.ecs.bodies import Figure, Hull, Parts, RigidBody
+from divesim.engine.ecs.schedule import GRAVITY
+from divesim.engine.math.arrays import Floats
+from divesim.engine.runtime.kernels import kernel
+from divesim.engine.water.fluid import CURRENT_CELL, DENSITY, FluidColumns, Singles, Vector
 
 Axes = tuple[Vector, Vector, Vector]
 

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 import esper
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kernels import kernel
-from engine.schedule import GRAVITY
-from engine.water.fluid import COLUMN_STEP, CURRENT_CELL, FluidColumns, Singles, Vector
-from engine.water.swarm import Swarm
+from divesim.engine.ecs.schedule import GRAVITY
+from divesim.engine.math.arrays import Floats
+from divesim.engine.runtime.kernels import kernel
+from divesim.engine.water.fluid import COLUMN_STEP, CURRENT_CELL, FluidColumns, Singles, Vector
+from divesim.engine.water.swarm import Swarm
 
 # Tuned by eye.
 RISING_SPEED = 0.3  # m/s, only a column that rises faster than this throws spray

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.water.swarm import Swarm
+from divesim.engine.water.swarm import Swarm
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.arrays import Floats
-from engine.water.fluid import Singles
+from divesim.engine.math.arrays import Floats
+from divesim.engine.water.fluid import Singles
 
 
 @dataclass

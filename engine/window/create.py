@@ -4,9 +4,9 @@ from typing import Any
 
 import pyglet
 
-from engine.errors import Failure
-from engine.render.context import NoDriver
-from engine.stopping import keeping_handlers
+from divesim.engine.render.context import NoDriver
+from divesim.engine.runtime.errors import Failure
+from divesim.engine.runtime.stopping import keeping_handlers
 
 SCREEN_SHARE = 0.92  # of a screen's height, beyond which a window's frame may not fit
 

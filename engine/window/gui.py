@@ -14,7 +14,7 @@ import pyglet
 from imgui_bundle import imgui, implot
 from pyglet.window import key, mouse
 
-from engine.window.painter import Painter
+from divesim.engine.window.painter import Painter
 
 ROOMY, CRAMPED = (1600, 900), (800, 480)  # points; panels grow or shrink beyond these
 TOOLTIP = 0.6  # s within which one appears under a resting pointer

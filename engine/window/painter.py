@@ -6,7 +6,7 @@ from typing import Any
 import moderngl
 from imgui_bundle import imgui
 
-from engine.render.programs import Programs
+from divesim.engine.render.programs import Programs
 
 ATLAS_UNIT = 15  # the last that OpenGL 3.3 promises, clear of the renderer's
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.errors import BadInput
-from game.bench import (
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.bench import (
     actions,
     charts,
     content,
@@ -16,7 +16,7 @@ from game.bench import (
     water,
     window,
 )
-from game.bench.measure import Result
+from divesim.game.bench.measure import Result
 
 PARTS = (water, drawing, outline, window, replaying, showing, formats, charts, content, solving)
 BENCHMARKS = {each.__name__: each for part in PARTS for each in part.BENCHMARKS}

@@ -9,15 +9,15 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import tomlkit
 
-from engine.motion import Motion
-from engine.motion.figures import at_frames
-from game.bench.charts import CROWD, played_by
-from game.bench.measure import Result, standard_entry
-from game.bench.window import in_a_window
-from game.content import BUILT_IN
-from game.content.shelf import toml_files
-from game.formats.export import export
-from game.performing import sketch
+from divesim.engine.motion import Motion
+from divesim.engine.motion.figures import at_frames
+from divesim.game.bench.charts import CROWD, played_by
+from divesim.game.bench.measure import Result, standard_setup
+from divesim.game.bench.window import in_a_window
+from divesim.game.content import BUILT_IN
+from divesim.game.content.shelf import toml_files
+from divesim.game.formats.export import export
+from divesim.game.simulation.record import sketch
 
 NOTICED = "a pause that is noticed", 100.0  # ms
 FILES = {"dives": 4000, "divers": 800, "pools": 150, "charts": 50}
@@ -31,7 +31,7 @@ def actions() -> Iterator[Result]:
             for kind in FILES:
                 (home / "content" / kind).mkdir(parents=True)
             prepare(home)
-            found = in_a_window(home, "game.window.tour", case)
+            found = in_a_window(home, "divesim.game.bench.tour", case)
         for action, longest in found["longest"].items():
             yield Result(f"{case}_{action}", "ms", longest, *NOTICED)
         yield Result(f"{case}_memory", "MB", found["resident"], "the most for a dive", 500)
@@ -43,7 +43,7 @@ def _pool(home: Path) -> None:
 
 def _capture(home: Path) -> None:
     """A dive, back and forth."""
-    (diver,) = sketch(standard_entry()).performers
+    (diver,) = sketch(standard_setup()).performers
     frames = np.arange(len(diver.position))
     frames = np.resize(np.r_[frames, frames[::-1]], 60 * MINUTES * RATE)
     export(Motion(np.arange(len(frames)) / RATE, (at_frames(diver, frames),)), home / "long.bvh")

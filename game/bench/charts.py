@@ -9,21 +9,21 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from engine.motion import Motion
-from engine.render.context import headless_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from game.bench.drawing import BUDGET, FRAMES, SIZE
-from game.bench.measure import Result, command
-from game.charts.composing import compose
-from game.charts.script import Script
-from game.content import BUILT_IN
-from game.content.library import Library
-from game.formats.export import export
-from game.viewing.cameras import Director, usual_shot
-from game.viewing.overlays import Overlays
-from game.viewing.picture import Picture
-from game.viewing.replay import Replay
+from divesim.engine.motion import Motion
+from divesim.engine.render.context import headless_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.game.bench.drawing import BUDGET, FRAMES, SIZE
+from divesim.game.bench.measure import Result, command
+from divesim.game.choreography.composing import compose
+from divesim.game.choreography.script import Script
+from divesim.game.content import BUILT_IN
+from divesim.game.content.library import Library
+from divesim.game.formats.export import export
+from divesim.game.rendering.picture import Picture
+from divesim.game.viewing.cameras import Director, usual_shot
+from divesim.game.viewing.overlays import Overlays
+from divesim.game.viewing.replay import Replay
 
 PLAY = str(BUILT_IN / "charts" / "football.toml")
 CROWD = 200

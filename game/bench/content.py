@@ -5,12 +5,12 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from game.bench.measure import Result, command, milliseconds
-from game.content import BUILT_IN
-from game.content.index import Index
-from game.content.kinds import KINDS
-from game.content.shelf import Shelf, toml_files
-from game.content.survey import MANY
+from divesim.game.bench.measure import Result, command, milliseconds
+from divesim.game.content import BUILT_IN
+from divesim.game.content.kinds import KINDS
+from divesim.game.content.shelf import Shelf, toml_files
+from divesim.game.content.survey import MANY
+from divesim.game.dives.index import Index
 
 FILES = 5000
 

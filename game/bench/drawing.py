@@ -11,25 +11,25 @@ from importlib.util import find_spec
 import esper
 import numpy as np
 
-import engine.surfaces.skin
-from engine.bodies import Figure
-from engine.render.context import headless_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer, install
-from engine.scenery.camera import Camera
-from engine.schedule import Stage, World
-from engine.water.particles import Particles
-from game import water
-from game.bench.measure import Result, standard_entry
-from game.diver.body import build_body
-from game.diver.surface import build_skin
-from game.performing import perform
-from game.staging import flight_of
-from game.venue import ground, poolside
-from game.viewing.cameras import Director
-from game.viewing.overlays import Overlays
-from game.viewing.picture import Picture
-from game.viewing.replay import Replay
+import divesim.engine.surfaces.skin
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.ecs.schedule import Stage, World
+from divesim.engine.render.context import headless_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer, install
+from divesim.engine.scene.camera import Camera
+from divesim.engine.water.particles import Particles
+from divesim.game.athlete.body import build_body
+from divesim.game.athlete.surface import build_skin
+from divesim.game.bench.measure import Result, standard_setup
+from divesim.game.motion.performers import flight_of
+from divesim.game.rendering.picture import Picture
+from divesim.game.simulation import water
+from divesim.game.simulation.record import perform
+from divesim.game.venue import ground, poolside
+from divesim.game.viewing.cameras import Director
+from divesim.game.viewing.overlays import Overlays
+from divesim.game.viewing.replay import Replay
 
 SIZE = (960, 540)
 FRAMES = 30
@@ -41,7 +41,7 @@ LANDING_SPEED, BRAKING = 14.0, 1.6  # m/s, and the share of that lost in each me
 
 def frame() -> Result:
     """One of the window's frames at `low`, over the second that follows an entry."""
-    motion = perform(standard_entry())
+    motion = perform(standard_setup())
     with Replay(motion, 0) as replay, headless_context() as context:
         renderer = Renderer(context, SIZE, Quality.LOW)
         Picture(replay.world, motion, renderer, Director(), Overlays())
@@ -55,18 +55,18 @@ def frame() -> Result:
 
 def flop() -> Result:
     """The same after a flat landing, from when 20,000 drops are in the air."""
-    entry = standard_entry()
-    body = build_body(entry.diver)
+    setup = standard_setup()
+    body = build_body(setup.diver)
     x, y, z = body.skeleton.centres.T
     figure = Figure.posed(body.skeleton, np.c_[z + 1, y, 0.3 - x], np.tile(PRONE, (len(x), 1)))
     camera = Camera(np.array([2, 0, 1.0]), math.radians(-84), math.radians(10), 8.5)
     with World() as world, headless_context() as context:
         renderer = Renderer(context, SIZE, Quality.LOW)
-        drops = esper.component_for_entity(water.install(world, entry.pool), Particles)
-        poolside.install(world, entry.pool, entry.dive.place)
-        esper.create_entity(figure, water.hull(body), build_skin(entry.diver), camera)
+        drops = esper.component_for_entity(water.install(world, setup.pool), Particles)
+        poolside.install(world, setup.pool, setup.dive.place)
+        esper.create_entity(figure, water.hull(body), build_skin(setup.diver), camera)
         world.add(Stage.PHYSICS, _Falling(figure))
-        engine.surfaces.skin.install(world)
+        divesim.engine.surfaces.skin.install(world)
         install(world, renderer)
         while drops.count < 20_000 and world.time < 1:
             world.step()
@@ -75,7 +75,7 @@ def flop() -> Result:
 
 def crowd() -> Result:
     """A frame of 22 skinned figures on open ground."""
-    diver = standard_entry().diver
+    diver = standard_setup().diver
     skeleton = build_body(diver).skeleton
     upright = np.tile((1, 0, 0, 0), (len(skeleton.names), 1))
     with World() as world, headless_context() as context:
@@ -85,7 +85,7 @@ def crowd() -> Result:
             centres = skeleton.centres + np.array([3 * row, 1.4 * place - 7, 0])
             esper.create_entity(Figure.posed(skeleton, centres, upright), build_skin(diver))
         esper.create_entity(Camera(np.array([1.5, 0, 1]), -0.6, 0.3, 14))
-        engine.surfaces.skin.install(world)
+        divesim.engine.surfaces.skin.install(world)
         install(world, renderer)
         return Result("crowd", "ms", frame_cost(world, renderer), *BUDGET)
 
@@ -118,7 +118,7 @@ def _mujoco_cost() -> float | None:
     if not (find_spec("OpenGL") and find_spec("glfw")):  # its `rendering` extra
         return None
     backend = {"MUJOCO_GL": "egl"} if sys.platform == "linux" else {}
-    command = [sys.executable, "-m", "game.bench.mujoco_frame"]
+    command = [sys.executable, "-m", "divesim.game.bench.mujoco_frame"]
     return float(subprocess.check_output(command, env=backend | dict(os.environ)).split()[-1])
 
 

@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from engine.formats.bvh_text import parse
-from engine.motion import Motion
-from engine.motion.figures import at_frames
-from game.bench.measure import Result, milliseconds, standard_entry
-from game.formats.export import Choices, export
-from game.performing import sketch
-from game.sources import Request, motion_of
+from divesim.engine.formats.bvh_text import parse
+from divesim.engine.motion import Motion
+from divesim.engine.motion.figures import at_frames
+from divesim.game.api.sources import Request, motion_of
+from divesim.game.bench.measure import Result, milliseconds, standard_setup
+from divesim.game.formats.export import Choices, export
+from divesim.game.simulation.record import sketch
 
 TEN_MINUTES = 72_000  # frames
 
@@ -61,7 +61,7 @@ def _reading(name: str, count: int) -> Result:
 
 def _stretched(count: int) -> Motion:
     """A dive, drawn out over so many frames."""
-    dive = sketch(standard_entry())
+    dive = sketch(standard_setup())
     frames = np.linspace(0, len(dive.time) - 1, count).astype(int)
     return Motion(np.arange(count) / 120, (at_frames(dive.performers[0], frames),))
 

@@ -11,12 +11,12 @@ from functools import partial
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from game.attempt import Entry
-from game.content import BUILT_IN
-from game.content.dive import Dive
-from game.content.diver import Diver
-from game.content.pool import Pool
-from game.content.reader import read
+from divesim.game.apparatus.pool import Pool
+from divesim.game.athlete.diver import Diver
+from divesim.game.content import BUILT_IN
+from divesim.game.content.reader import read
+from divesim.game.dives.dive import Dive
+from divesim.game.simulation.attempt import Setup
 
 REPEATS = 5
 
@@ -37,17 +37,20 @@ class Result(NamedTuple):
         )
 
 
-def standard_entry() -> Entry:
+def standard_setup() -> Setup:
     """From the built-in content alone, so that a user's files do not change the figures."""
     dive = read(BUILT_IN / "dives" / "307C-10m.toml", Dive)
     diver = read(BUILT_IN / "divers" / "default.toml", Diver)
-    return Entry(dive, diver, "default", read(BUILT_IN / "pools" / "default.toml", Pool))
+    return Setup(dive, diver, "default", read(BUILT_IN / "pools" / "default.toml", Pool))
 
 
 def command(*arguments: str) -> float:
     """Milliseconds for the whole of one, the best of three, with none of the user's files."""
     with TemporaryDirectory() as home:
-        line, env = [sys.executable, "-m", "game", *arguments], os.environ | {"DIVESIM_HOME": home}
+        line, env = (
+            [sys.executable, "-m", "divesim", *arguments],
+            os.environ | {"DIVESIM_HOME": home},
+        )
         run = partial(subprocess.run, line, env=env, check=True, stdout=subprocess.DEVNULL)
         return 1000 * min(timeit.repeat(run, number=1, repeat=3))
 

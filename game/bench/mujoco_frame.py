@@ -6,13 +6,13 @@ This has its own process, because MuJoCo picks its OpenGL backend on import.
 
 import mujoco
 
-from game.bench.drawing import SIZE
-from game.bench.measure import milliseconds, standard_entry
-from game.diver.body import build_body
+from divesim.game.athlete.body import build_body
+from divesim.game.bench.drawing import SIZE
+from divesim.game.bench.measure import milliseconds, standard_setup
 
 
 def main() -> None:
-    body, spec = build_body(standard_entry().diver), mujoco.MjSpec()
+    body, spec = build_body(standard_setup().diver), mujoco.MjSpec()
     spec.visual.global_.offwidth, spec.visual.global_.offheight = SIZE
     for centre, radii in zip(body.skeleton.centres, body.radii, strict=True):
         spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_ELLIPSOID, size=radii, pos=centre)

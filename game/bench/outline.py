@@ -3,25 +3,25 @@
 import tempfile
 from pathlib import Path
 
-from engine.motion import Motion
-from engine.render.context import headless_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from game.bench.drawing import SIZE, frame_cost
-from game.bench.measure import Result, milliseconds, standard_entry
-from game.outline import Style
-from game.performing import perform
-from game.staging import flight_of
-from game.viewing.cameras import Director
-from game.viewing.film import render
-from game.viewing.overlays import Overlays
-from game.viewing.picture import Picture
-from game.viewing.replay import Replay
+from divesim.engine.motion import Motion
+from divesim.engine.render.context import headless_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.game.bench.drawing import SIZE, frame_cost
+from divesim.game.bench.measure import Result, milliseconds, standard_setup
+from divesim.game.motion.performers import flight_of
+from divesim.game.rendering.film import render
+from divesim.game.rendering.picture import Picture
+from divesim.game.simulation.record import perform
+from divesim.game.viewing.cameras import Director
+from divesim.game.viewing.overlays import Overlays
+from divesim.game.viewing.replay import Replay
+from divesim.game.viewing.style import Style
 
 
 def svg() -> Result:
     """One pose of a loaded motion, from its camera to the file."""
-    motion = perform(standard_entry())
+    motion = perform(standard_setup())
     with tempfile.TemporaryDirectory() as folder:
         cost = milliseconds(lambda: render(motion, Path(folder) / "pose.svg", SIZE))
     return Result("svg", "ms", cost, "the longest wait allowed", 100)
@@ -29,7 +29,7 @@ def svg() -> Result:
 
 def outline() -> Result:
     """One of the window's frames in the outline style, over a flight."""
-    motion = perform(standard_entry())
+    motion = perform(standard_setup())
     lines, skin = (_flight_cost(motion, style) for style in (Style.OUTLINE, Style.SKIN))
     return Result("outline", "ms", lines, "the same frames with skin at low quality", skin)
 

@@ -4,16 +4,16 @@ import time
 
 import numpy as np
 
-from game.bench.measure import Result, standard_entry
-from game.performing import perform
-from game.viewing.replay import Replay
+from divesim.game.bench.measure import Result, standard_setup
+from divesim.game.simulation.record import perform
+from divesim.game.viewing.replay import Replay
 
 SEEKS = 100
 
 
 def scrub() -> Result:
     """The slowest of many seeks to seeded moments of a dive, with its water and no drawing."""
-    with Replay(perform(standard_entry())) as replay:
+    with Replay(perform(standard_setup())) as replay:
         while replay.work_ahead():
             pass
         slowest = 0.0

@@ -11,20 +11,20 @@ from typing import Any, NamedTuple
 import esper
 import psutil
 
-from engine.render.census import driver_objects
-from engine.render.context import headless_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from engine.water.fluid import FluidColumns
-from engine.water.particles import Particles
-from game.bench.measure import Result
-from game.content import BUILT_IN
-from game.content.library import Library
-from game.content.show import Seconds
-from game.show.broadcast import Broadcast
-from game.show.programme import Programme, prepare
-from game.show.record import Record
-from game.staging import notes
+from divesim.engine.render.census import driver_objects
+from divesim.engine.render.context import headless_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.water.fluid import FluidColumns
+from divesim.engine.water.particles import Particles
+from divesim.game.bench.measure import Result
+from divesim.game.content import BUILT_IN
+from divesim.game.content.library import Library
+from divesim.game.motion.settings import notes
+from divesim.game.show.broadcast import Broadcast
+from divesim.game.show.programme import Programme, prepare
+from divesim.game.show.record import Record
+from divesim.game.show.spec import Seconds
 
 SOAK_DIVES = 1000
 SOAK_SIZE, SOAK_FRAME, SOAK_COLUMN = (160, 90), 0.5, 0.25  # pixels, s and m
@@ -41,7 +41,7 @@ class Census(NamedTuple):
 def pacing() -> Result:
     """The slowest frame between two dives, from a pair on the platform to a pair on the boards."""
     programme = _brief()
-    pairs = [at for at, turn in enumerate(programme.turns) if len(turn.entries) > 1]
+    pairs = [at for at, turn in enumerate(programme.turns) if len(turn.setups) > 1]
     record, costs = Record(played=pairs[0]), list[tuple[int, float]]()
     with _on_air(programme, record, (960, 540)) as (broadcast, context):
         while record.played < pairs[0] + 2:
@@ -82,13 +82,13 @@ def _brief(column_size: float | None = None) -> Programme:
     """With every part kept, but short."""
     programme = prepare(Library(), str(BUILT_IN / "shows" / "highlights.toml"), visitors=False)
     show = programme.show.model_copy(update={"seconds": BRIEF, "replay_speed": 0.8})
-    pool = programme.turns[0].entries[0].pool
+    pool = programme.turns[0].setups[0].pool
     pool = pool.model_copy(update={"column_size": column_size or pool.column_size})
     turns = []
     for turn in programme.turns:
-        entries = tuple(replace(entry, pool=pool) for entry in turn.entries)
+        setups = tuple(replace(setup, pool=pool) for setup in turn.setups)
         guide = replace(turn.guide, setting=turn.guide.setting | {"pool": notes(pool)})
-        turns.append(replace(turn, entries=entries, guide=guide))
+        turns.append(replace(turn, setups=setups, guide=guide))
     return replace(programme, show=show, turns=tuple(turns))
 
 

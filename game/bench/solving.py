@@ -4,16 +4,16 @@ import random
 
 import numpy as np
 
-from game.bench.measure import Result, standard_entry
-from game.content.dive import Dive
-from game.content.diver import Diver
-from game.content.pool import Pool
-from game.progress import progress_bar
-from game.rules.difficulty import table_rows
-from game.solver.repertoire import shipped
-from game.solver.search import evolve
-from game.solver.solve import GOOD, solve
-from game.solver.trial import EXACT, Trial
+from divesim.engine.runtime.progress import progress_bar
+from divesim.game.apparatus.pool import Pool
+from divesim.game.athlete.diver import Diver
+from divesim.game.bench.measure import Result, standard_setup
+from divesim.game.dives.dive import Dive
+from divesim.game.rules.difficulty import table_rows
+from divesim.game.solver.cache import shipped
+from divesim.game.solver.objective import EXACT, Objective
+from divesim.game.solver.search import evolve
+from divesim.game.solver.solve import GOOD, solve
 
 SOLVER_DIVES = 12
 COLD_BUDGET = 10_000  # rollouts; stopping there can only flatter the baseline
@@ -26,7 +26,7 @@ def solver() -> Result:
     known = {(dive.number, dive.place) for dive in shipped().values()}
     rows = [row for row in table_rows() if row not in known and not row[1].springboard]
     random.Random(0).shuffle(rows)
-    pool = standard_entry().pool
+    pool = standard_setup().pool
     pairs: list[tuple[int, int]] = []
     with progress_bar("Solving each dive both ways") as show:
         while len(pairs) < SOLVER_DIVES:
@@ -42,13 +42,13 @@ def solver() -> Result:
 
 def _cold_rollouts(solved: Dive, pool: Pool) -> int:
     """Until CMA-ES, from the drills' first guess, does as well by the same cost, unverified."""
-    trial = Trial(solved, STRANGER, pool)
-    problem = trial.problem([EXACT])
-    (ours,) = problem.cost(problem.measure(trial.plan.point(solved.states)[None]))
-    for _, cost in evolve(problem, trial.plan.guess, SPREAD, np.random.default_rng(0)):
-        if cost <= max(ours, GOOD) or trial.rollouts >= COLD_BUDGET:
+    objective = Objective(solved, STRANGER, pool)
+    problem = objective.problem([EXACT])
+    (ours,) = problem.cost(problem.measure(objective.template.point(solved.states)[None]))
+    for _, cost in evolve(problem, objective.template.guess, SPREAD, np.random.default_rng(0)):
+        if cost <= max(ours, GOOD) or objective.rollouts >= COLD_BUDGET:
             break
-    return trial.rollouts
+    return objective.rollouts
 
 
 BENCHMARKS = (solver,)

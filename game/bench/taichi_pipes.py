@@ -7,10 +7,10 @@ import os
 
 import numpy as np
 
-from engine.schedule import GRAVITY
-from engine.water.fluid import COLUMN_STEP, FRICTION, update_pipes
-from game.bench.measure import milliseconds
-from game.bench.water import columns_and_head
+from divesim.engine.ecs.schedule import GRAVITY
+from divesim.engine.water.fluid import COLUMN_STEP, FRICTION, update_pipes
+from divesim.game.bench.measure import milliseconds
+from divesim.game.bench.water import columns_and_head
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ import esper
 import mujoco
 import numpy as np
 
-from engine.schedule import STEP, Stage
-from engine.water.fluid import (
+from divesim.engine.ecs.schedule import STEP, Stage
+from divesim.engine.water.fluid import (
     COLUMN_STEP,
     FluidColumns,
     Singles,
@@ -20,10 +20,10 @@ from engine.water.fluid import (
     step_columns,
     update_pipes,
 )
-from engine.water.particles import Particles, fly, throw
-from game.attempt import Attempt
-from game.bench.measure import REPEATS, Result, milliseconds, standard_entry
-from game.diver.rig import build_rig
+from divesim.engine.water.particles import Particles, fly, throw
+from divesim.game.bench.measure import REPEATS, Result, milliseconds, standard_setup
+from divesim.game.control.rig import build_rig
+from divesim.game.simulation.attempt import Attempt
 
 PER_SECOND = "ms per simulated second"
 FLOOR = "bare physics steps and 60 cosine-transform pairs"
@@ -62,7 +62,7 @@ def drops() -> Result:
 
 
 def columns_and_head(scale: int = 1) -> tuple[FluidColumns, Singles]:
-    pool = standard_entry().pool
+    pool = standard_setup().pool
     shape = scale * pool.columns[0], scale * pool.columns[1]
     water = FluidColumns.at_rest((0.0, 0.0), shape, pool.column_size, pool.depth)
     return water, np.random.default_rng(0).normal(0, 1e-6, shape).astype(np.float32)
@@ -84,7 +84,7 @@ def _top_up(spray: Particles, water: FluidColumns, count: int) -> None:
 
 
 def _dive_cost() -> float:
-    with Attempt(standard_entry()) as attempt:
+    with Attempt(standard_setup()) as attempt:
         attempt.world.add(Stage.PARTICLES, Fountain())
         began = time.perf_counter()
         attempt.finish()
@@ -92,8 +92,8 @@ def _dive_cost() -> float:
 
 
 def _splash_cost() -> float:
-    with Attempt(standard_entry()) as attempt:
-        while attempt.logbook.wet_since is None:
+    with Attempt(standard_setup()) as attempt:
+        while attempt.sense_log.wet_since is None:
             attempt.world.step()
         began = time.perf_counter()
         attempt.world.advance(1.0)
@@ -102,7 +102,7 @@ def _splash_cost() -> float:
 
 def _step_cost(scale: int) -> float:
     water, _ = columns_and_head(scale)
-    agitate(water, standard_entry().pool.agitation)
+    agitate(water, standard_setup().pool.agitation)
     return milliseconds(lambda: step_columns(water))
 
 
@@ -121,14 +121,14 @@ def _spray_cost(count: int) -> float:
 def _taichi_cost() -> float | None:
     if not find_spec("taichi"):
         return None
-    command = [sys.executable, "-m", "game.bench.taichi_pipes"]
+    command = [sys.executable, "-m", "divesim.game.bench.taichi_pipes"]
     return float(subprocess.check_output(command).split()[-1])
 
 
 def _floor() -> float:
     """The steps are the cheapest there are: a free fall, with no contact and no torque."""
-    entry = standard_entry()
-    model = build_rig(entry.diver, entry.dive, entry.pool).model
+    setup = standard_setup()
+    model = build_rig(setup.diver, setup.dive, setup.pool).model
     data = mujoco.MjData(model)
     water, head = columns_and_head()
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from game.bench.drawing import BUDGET
-from game.bench.measure import Result
+from divesim.game.bench.drawing import BUDGET
+from divesim.game.bench.measure import Result
 
 PANELS = {"side": "Technique", "plotting": True}
 LIBRARIES = (
@@ -57,7 +57,7 @@ def _session(**settings: object) -> dict[str, list[float]]:
     with TemporaryDirectory() as home:
         (Path(home) / "settings").mkdir()
         (Path(home) / "settings" / "window.json").write_text(json.dumps(settings))
-        return in_a_window(Path(home), "game.window.timed", str(time.time()))
+        return in_a_window(Path(home), "divesim.game.bench.timed", str(time.time()))
 
 
 def in_a_window(home: Path, module: str, argument: str) -> Any:

@@ -5,9 +5,18 @@ from typing import NoReturn
 
 import typer
 
-from engine.errors import Failure
-from engine.stopping import stoppable
-from game.cli import diving, exporting, lookup, modding, process, showing, studying, watching
+from divesim.engine.runtime.errors import Failure
+from divesim.engine.runtime.stopping import stoppable
+from divesim.game.cli import (
+    diving,
+    exporting,
+    lookup,
+    modding,
+    process,
+    showing,
+    studying,
+    watching,
+)
 
 app = typer.Typer(
     help="A diving simulator: type a dive number, and physics performs it.",

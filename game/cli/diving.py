@@ -6,9 +6,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from engine.errors import BadInput, Failure
-from engine.files import guarding, writable
-from game.cli.options import (
+from divesim.engine.runtime.errors import BadInput, Failure
+from divesim.engine.runtime.files import guarding, writable
+from divesim.game.api.sources import dive_of, library_of, setup_of
+from divesim.game.cli.options import (
     Approach,
     Content,
     DiveName,
@@ -19,7 +20,6 @@ from game.cli.options import (
     PoolName,
     print_json,
 )
-from game.sources import dive_of, entry_of, library_of
 
 
 def simulate(
@@ -38,14 +38,14 @@ def simulate(
     """Run a dive and report on it, solving it first if need be."""
     with guarding(trace) as inputs:
         library = library_of(content)
-        entry = entry_of(library, dive_of(library, name, place, approach, fulcrum), diver, pool)
+        setup = setup_of(library, dive_of(library, name, place, approach, fulcrum), diver, pool)
 
-    from game.attempt import Attempt
-    from game.formats.trace import write_trace
-    from game.origin import read_from
-    from game.report import as_text, report
+    from divesim.game.motion.origin import read_from
+    from divesim.game.simulation.attempt import Attempt
+    from divesim.game.simulation.report import as_text, report
+    from divesim.game.simulation.trace import write_trace
 
-    with Attempt(entry) as attempt:
+    with Attempt(setup) as attempt:
         attempt.finish()
         if trace:
             write_trace(trace, read_from(attempt.motion(), inputs), attempt.body)
@@ -85,26 +85,26 @@ def solve(
         raise BadInput("give either dives, as in `divesim solve 5253B`, or --all, or --rebuild")
     if rebuild and (approach or fulcrum or not out):
         raise BadInput("--rebuild needs --out, and takes no --approach or --fulcrum")
-    from game.content.folders import user_content
-    from game.rules.difficulty import table_rows
+    from divesim.game.content.folders import user_content
+    from divesim.game.rules.difficulty import table_rows
 
     library = library_of(content)
     rows = [(str(number), at) for number, at in table_rows() if place in (None, at)]
     asked = rows if every else library.placed(names or (), place)
     dives = [dive_of(library, name, at, approach, fulcrum) for name, at in asked]
 
-    from game.solver.campaign import Campaign
-    from game.solver.rebuild import Rebuild, shipped_without_techniques
+    from divesim.game.solver.batch import Batch
+    from divesim.game.solver.rebuild import Rebuild, shipped_without_techniques
 
     with guarding() as inputs:  # not the dives, whose files it updates and keeps copies of
         subject = library.diver(diver), library.pool(pool)
     settings = *subject, out or user_content() / "dives", seed, effort, scheduler
-    campaign = (Rebuild if rebuild else Campaign)(*settings)
+    batch = (Rebuild if rebuild else Batch)(*settings)
     dives = shipped_without_techniques(place) if rebuild else dives
     for dive in dives:
-        writable(campaign.path(dive), inputs)
+        writable(batch.path(dive), inputs)
     results: list[dict[str, Any]] = []
-    for solution in campaign.run(dives, resume=every):
+    for solution in batch.run(dives, resume=every):
         dive = solution.dive
         results.append(
             {
@@ -116,7 +116,7 @@ def solve(
             }
             | ({"reason": solution.reason} if solution.reason else {})
         )
-        outcome = solution.reason or f"{campaign.path(dive)} ({solution.seconds:.1f} s)"
+        outcome = solution.reason or f"{batch.path(dive)} ({solution.seconds:.1f} s)"
         stream = sys.stderr if json else sys.stdout
         print(f"{dive.number} from {dive.place}: {outcome}", file=stream, flush=True)
     if json:
@@ -131,7 +131,7 @@ def bench(
     json: Json = False,
 ) -> None:
     """Run the benchmarks, each beside its baseline."""
-    from game.bench import run
+    from divesim.game.bench import run
 
     results = []
     for result in run(names or ()):

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-from engine.errors import BadInput, printable
-from game.cli.options import Layout, Output, index_of, listed, report_failures, takes_motion
-from game.sources import Request, motion_of, reader_of
+from divesim.engine.runtime.errors import BadInput, printable
+from divesim.game.api.sources import Request, motion_of, reader_of
+from divesim.game.cli.options import Layout, Output, index_of, listed, report_failures, takes_motion
 
 DEGREES, MILLIMETRES = 3.0, 12.7  # Jensen's tolerances
 
@@ -47,8 +47,8 @@ def export(
     if (request.units or request.up) and not reader_of(request):
         raise BadInput("--units and --up say how to read a file; what is written has its own")
 
-    from engine.formats.keyframes import Deviation
-    from game.formats.export import Choices, export
+    from divesim.engine.formats.keyframes import Deviation
+    from divesim.game.formats.export import Choices, export
 
     tolerance = Deviation(math.radians(degrees or DEGREES), (millimetres or MILLIMETRES) / 1000)
     wanted = compress or degrees or millimetres

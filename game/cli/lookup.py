@@ -5,14 +5,14 @@ from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
-from engine.errors import BadInput, printable
-from game.cli.options import Content, DiveName, From, Json, print_json
-from game.content.kinds import KINDS, kind_named
-from game.content.place import Place
-from game.rules import difficulty as rules
-from game.rules.number import DiveNumber
-from game.rules.scoring import BALK, after_balk, counted, read_figure, total, working
-from game.sources import library_of
+from divesim.engine.runtime.errors import BadInput, printable
+from divesim.game.api.sources import library_of
+from divesim.game.apparatus.place import Place
+from divesim.game.cli.options import Content, DiveName, From, Json, print_json
+from divesim.game.content.kinds import KINDS, kind_named
+from divesim.game.rules import difficulty as rules
+from divesim.game.rules.number import DiveNumber
+from divesim.game.rules.scoring import BALK, after_balk, counted, read_figure, total, working
 
 Details = Annotated[
     bool, Option("--details", help="Print JSON that also tells an estimate from a listed value.")

@@ -6,17 +6,17 @@ from typing import Annotated
 
 from typer import Argument
 
-from engine.errors import BadInput
-from game.cli.options import Content
-from game.content.kinds import KINDS, kind_named
-from game.sources import library_of
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.api.sources import library_of
+from divesim.game.cli.options import Content
+from divesim.game.content.kinds import KINDS, kind_named
 
 KindName = Annotated[str, Argument(metavar="|".join(KINDS))]
 
 
 def new(kind: KindName, name: Annotated[str, Argument(metavar="NAME")]) -> None:
     """Write a starter file into your content folder, and print its path."""
-    from game.content.starting import write_starter
+    from divesim.game.content.starting import write_starter
 
     print(write_starter(library_of(None), kind_named(kind), name))
 
@@ -29,7 +29,7 @@ def check(
     content: Content = None,
 ) -> None:
     """Validate content files."""
-    from game.content import checking
+    from divesim.game.content import checking
 
     paths = paths or []
     # A content folder is checked as it would be used, laid over the others.
@@ -44,7 +44,7 @@ def check(
 
 def schema(kind: KindName) -> None:
     """Print a JSON Schema, for completion in an editor."""
-    from game.content.schema import schema_text
+    from divesim.game.content.schema import schema_text
 
     print(schema_text(kind_named(kind)))
 

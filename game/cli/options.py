@@ -5,19 +5,20 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Collection
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from engine.errors import BadInput, Failure
-from engine.files import guarding
-from engine.render.quality import Quality
-from game.content.place import PLACES, Place, place_named
-from game.sources import Request
+from divesim.engine.render.quality import Quality
+from divesim.engine.runtime.errors import BadInput, Failure
+from divesim.engine.runtime.files import guarding
+from divesim.game.api.sources import Request
+from divesim.game.apparatus.place import PLACES, Place, place_named
 
 if TYPE_CHECKING:
-    from engine.motion import Motion
+    from divesim.engine.motion import Motion
 
 FIRST_DIVE = "307C"
 
@@ -104,7 +105,7 @@ def takes_motion(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**given: Any) -> None:
         asked = {each.name: given.pop(each.name, each.default) for each in (name, *shared)}
-        with guarding(given.get("output")):
+        with guarding(given["output"]) if "output" in given else nullcontext():
             command(Request(**asked), **given)
 
     every = [each.replace(kind=each.KEYWORD_ONLY) for each in (name, *own, *shared)]
@@ -115,7 +116,7 @@ def takes_motion(command: Callable[..., None]) -> Callable[..., None]:
 
 def report_failures(motion: "Motion", ghost: "Motion | None" = None) -> None:
     """End with status 1 if a dive failed. It comes last, as a failed dive is worth studying."""
-    from game.origin import failures_of
+    from divesim.game.motion.origin import failures_of
 
     failures = failures_of(motion)
     failures += [f"The ghost: {each}" for each in failures_of(ghost)] if ghost else []

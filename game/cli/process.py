@@ -28,7 +28,7 @@ def prepare() -> None:
 
 def _kernel_folder() -> str:
     """For a read-only install. Numba does not start unless it has a folder to write to."""
-    from game.content.folders import cache
+    from divesim.game.content.folders import cache
 
     try:
         folder = cache() / "kernels"

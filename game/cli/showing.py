@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from engine.errors import BadInput, Failure, printable
-from engine.files import guarding, note_input
-from engine.render.quality import Quality
-from game.cli.options import Content, Level, size_of
-from game.sources import library_of
+from divesim.engine.render.quality import Quality
+from divesim.engine.runtime.errors import BadInput, Failure, printable
+from divesim.engine.runtime.files import guarding, note_input
+from divesim.game.api.sources import library_of
+from divesim.game.cli.options import Content, Level, size_of
 
 FILM, WINDOW = "1920x1080", "1280x720"
 RATE = 30  # a film's frames a second
@@ -62,7 +62,7 @@ def show(
     library = library_of(content)
     path = library.file("show", name)
     if not (output or check):
-        from game.show.keeping import Booking, keep
+        from divesim.game.show.keeping import Booking, keep
 
         if pixels[0] < SMALLEST[0] or pixels[1] < SMALLEST[1]:
             raise BadInput(f"a window's --size is at least {SMALLEST[0]}x{SMALLEST[1]}")
@@ -72,11 +72,11 @@ def show(
     if output and output.suffix.lower() != ".mp4":
         raise BadInput(f"cannot film a show as {output}: the name must end in .mp4")
 
-    from game.origin import failures_of
-    from game.progress import progress_bar
-    from game.show import filming
-    from game.show.programme import prepare
-    from game.viewing import film
+    from divesim.engine.runtime.progress import progress_bar
+    from divesim.game.motion.origin import failures_of
+    from divesim.game.rendering import film
+    from divesim.game.show import filming
+    from divesim.game.show.programme import prepare
 
     if output:
         film.check(output, pixels, None, None)

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option, Typer
 
-from engine.errors import BadInput
-from engine.files import guarding, replacing
-from game.cli.options import Content, DiverName, From, Fulcrum, Json, PoolName, print_json
-from game.content import built_in
-from game.content.place import PLACES, Place
-from game.sources import dive_of, library_of
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.files import guarding, replacing
+from divesim.game.api.sources import dive_of, library_of
+from divesim.game.apparatus.place import PLACES, Place
+from divesim.game.cli.options import Content, DiverName, From, Fulcrum, Json, PoolName, print_json
+from divesim.game.content import built_in
 
 if TYPE_CHECKING:
-    from game.content.dive import Dive
-    from game.content.diver import Diver
-    from game.content.library import Library
-    from game.content.pool import Pool
-    from game.studies.table import Table
+    from divesim.game.apparatus.pool import Pool
+    from divesim.game.athlete.diver import Diver
+    from divesim.game.coaching.table import Table
+    from divesim.game.content.library import Library
+    from divesim.game.dives.dive import Dive
 
 Output = Annotated[
     Path | None, Option("-o", "--output", metavar="F", help="A .csv, .png or .svg file.")
@@ -52,7 +52,7 @@ def frequency(
     setting = _dive(library, None, fulcrum).fulcrum
     assert setting
 
-    from game.studies.frequency import across_positions
+    from divesim.game.coaching.frequency import across_positions
 
     _publish(lambda: across_positions(library.pool(pool).board, setting), output, json)
 
@@ -69,7 +69,7 @@ def fulcrum(
     """A standing take-off at each setting of the fulcrum."""
     subject = _subject(content, place, None, diver, pool)
 
-    from game.studies.sweeps import across_fulcrums
+    from divesim.game.coaching.sweeps import across_fulcrums
 
     _publish(lambda: across_fulcrums(*subject), output, json)
 
@@ -87,7 +87,7 @@ def mass(
     """A standing take-off by lighter and heavier divers."""
     subject = _subject(content, place, fulcrum, diver, pool)
 
-    from game.studies.sweeps import across_masses
+    from divesim.game.coaching.sweeps import across_masses
 
     _publish(lambda: across_masses(*subject), output, json)
 
@@ -104,7 +104,7 @@ def takeoff(
     """Hou's four-body model beside the full diver, and the best fulcrum and timing."""
     subject = _subject(content, place, None, diver, pool)
 
-    from game.studies.coaching import advice
+    from divesim.game.coaching.advice import advice
 
     _publish(lambda: advice(*subject), output, json)
 
@@ -128,7 +128,7 @@ def _dive(library: "Library", place: Place | None, fulcrum: float | None) -> "Di
 
 def _publish(study: Callable[[], "Table"], output: Path | None, json: bool) -> None:
     """A file that cannot be written is refused before the study runs."""
-    from game.studies.table import writer_for
+    from divesim.game.coaching.table import writer_for
 
     if output:
         write = writer_for(output)

@@ -7,9 +7,10 @@ from typing import Annotated
 
 from typer import Option
 
-from engine.errors import BadInput
-from engine.files import note_input
-from game.cli.options import (
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.files import note_input
+from divesim.game.api.sources import READERS, Request, motion_of, reader_of, with_ghost
+from divesim.game.cli.options import (
     FIRST_DIVE,
     Level,
     Output,
@@ -20,8 +21,7 @@ from game.cli.options import (
     size_of,
     takes_motion,
 )
-from game.outline import Style
-from game.sources import READERS, Request, motion_of, reader_of, with_ghost
+from divesim.game.viewing.style import Style
 
 LATEST = 60.0  # s to which a dive is performed for --at
 
@@ -43,7 +43,7 @@ def view(
     """Open the window on a dive or a file."""
     request.check()
     gc.disable()  # to walk the libraries again and again as they load takes 0.3 s
-    from game.window.app import open_window
+    from divesim.game.window.app import open_window
 
     gc.freeze()
     gc.enable()
@@ -90,11 +90,12 @@ def render(
             raise BadInput(f"--at must be from 0 to {LATEST:g} seconds, not {at:g}")
         request = replace(request, until=at)
 
-    from game.progress import progress_bar
-    from game.staging import diver_of, usual_speed
-    from game.viewing import film
-    from game.viewing.cameras import CAMERAS, Director, usual_shot
-    from game.viewing.overlays import OVERLAYS, Overlays
+    from divesim.engine.runtime.progress import progress_bar
+    from divesim.game.motion.performers import diver_of
+    from divesim.game.motion.settings import usual_speed
+    from divesim.game.rendering import film
+    from divesim.game.viewing.cameras import CAMERAS, Director, usual_shot
+    from divesim.game.viewing.overlays import OVERLAYS, Overlays
 
     film.check(output, pixels, at, speed)
     if style == Style.SKIN and output.suffix.lower() == ".svg":
@@ -143,7 +144,7 @@ def plot(
     performer: Follow = None,
 ) -> None:
     """Save height, rotation, momentum, torques and more against time, as .csv, .png or .svg."""
-    from game.viewing.plots import narrowed, plots_of, write_plots, writer_for
+    from divesim.game.viewing.plots import narrowed, plots_of, write_plots, writer_for
 
     writer_for(output)
     motion = motion_of(request)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from engine.errors import BadInput
-from game.content.extending import is_named
-from game.content.kinds import KINDS
-from game.content.library import Library
-from game.content.reader import Fault, Source, parse, read_text
-from game.content.shelf import misnamed, toml_files
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.content.extending import is_named
+from divesim.game.content.kinds import KINDS
+from divesim.game.content.library import Library
+from divesim.game.content.reader import Fault, Source, parse, read_text
+from divesim.game.content.shelf import misnamed, toml_files
 
 
 def check(library: Library, paths: Sequence[Path]) -> tuple[int, list[BadInput]]:

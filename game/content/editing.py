@@ -11,12 +11,12 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
-from engine.errors import BadInput, Failure
-from game.content.extending import is_named
-from game.content.reader import parse, read_text
-from game.content.shelf import Loaded, Shelf
-from game.content.spec import Spec, Table
-from game.content.writer import entry_table, spec_text, styled
+from divesim.engine.runtime.errors import BadInput, Failure
+from divesim.game.content.extending import is_named
+from divesim.game.content.reader import parse, read_text
+from divesim.game.content.shelf import Loaded, Shelf
+from divesim.game.content.spec import Spec, Table
+from divesim.game.content.writer import entry_table, spec_text, styled
 
 _STRING_OR_COMMENT = re.compile(
     r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\])*"|'[^']*'|(#.*)'''

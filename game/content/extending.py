@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from engine.errors import BadInput
-from game.content.faults import Keys, choices
-from game.content.spec import Table
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.content.faults import Keys, choices
+from divesim.game.content.spec import Table
 
 MOST_ENTRIES = 1000  # that one file changes or adds in a list
 

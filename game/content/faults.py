@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
-from game.content.spec import COLOUR, Extension
+from divesim.game.content.spec import COLOUR, Extension
 
 Keys = tuple[str | int, ...]
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from engine.errors import BadInput
-from game.content import BUILT_IN
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.content import BUILT_IN
 
 if TYPE_CHECKING:
-    from game.content.spec import Spec
+    from divesim.game.content.spec import Spec
 
 _imported = cache(resolve_name)
 
@@ -52,13 +52,15 @@ def _titled(spec: Any) -> dict[str, Any]:
 KINDS = {
     kind.name: kind
     for kind in (
-        Kind("dive", "game.content.dive:Dive", "{number:<7}{from:<6}{words}", _dive_row),
-        Kind("diver", "game.content.diver:Diver", "{sex}, {height:.2f} m, {mass:g} kg"),
-        Kind("pool", "game.content.pool:Pool", "{length:g} × {width:g} m, {depth:g} m deep"),
-        Kind("show", "game.content.show:Show", "{title}"),
-        Kind("chart", "game.content.chart:Chart", "{title}", _titled),
-        Kind("clip", "game.content.clip:Clip", "{title}", _titled),
-        Kind("scene", "game.content.scene:Scene", "{title}"),
+        Kind("dive", "divesim.game.dives.dive:Dive", "{number:<7}{from:<6}{words}", _dive_row),
+        Kind("diver", "divesim.game.athlete.diver:Diver", "{sex}, {height:.2f} m, {mass:g} kg"),
+        Kind(
+            "pool", "divesim.game.apparatus.pool:Pool", "{length:g} × {width:g} m, {depth:g} m deep"
+        ),
+        Kind("show", "divesim.game.show.spec:Show", "{title}"),
+        Kind("chart", "divesim.game.choreography.chart:Chart", "{title}", _titled),
+        Kind("clip", "divesim.game.choreography.clip:Clip", "{title}", _titled),
+        Kind("scene", "divesim.game.crash.scene:Scene", "{title}"),
     )
 }
 

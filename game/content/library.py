@@ -8,21 +8,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.errors import BadInput
-from game.content import BUILT_IN
-from game.content.folders import user_content
-from game.content.index import Heading, Index
-from game.content.kinds import KINDS, Kind
-from game.content.place import USUAL_PLACE, Place
-from game.content.reader import Fault, checked, parse, read_text
-from game.content.shelf import Shelf, toml_files
-from game.content.survey import survey
-from game.rules.number import DiveNumber
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.apparatus.place import USUAL_PLACE, Place
+from divesim.game.content import BUILT_IN
+from divesim.game.content.folders import user_content
+from divesim.game.content.kinds import KINDS, Kind
+from divesim.game.content.reader import Fault, checked, parse, read_text
+from divesim.game.content.shelf import Shelf, toml_files
+from divesim.game.content.survey import survey
+from divesim.game.dives.index import Heading, Index
+from divesim.game.rules.number import DiveNumber
 
 if TYPE_CHECKING:
-    from game.content.dive import Dive
-    from game.content.diver import Diver
-    from game.content.pool import Pool
+    from divesim.game.apparatus.pool import Pool
+    from divesim.game.athlete.diver import Diver
+    from divesim.game.dives.dive import Dive
 
 log = logging.getLogger(__name__)
 

@@ -13,11 +13,11 @@ import rtoml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from engine.decoding import decode, require_utf8
-from engine.errors import BadInput, printable
-from engine.files import readable
-from game.content.faults import Keys, explain_syntax, explain_value
-from game.content.spec import Spec, Table
+from divesim.engine.runtime.decoding import decode, require_utf8
+from divesim.engine.runtime.errors import BadInput, printable
+from divesim.engine.runtime.files import readable
+from divesim.game.content.faults import Keys, explain_syntax, explain_value
+from divesim.game.content.spec import Spec, Table
 
 MOST_BYTES = 256 * 1024  # a hundred times a solved dive
 MOST_FAULTS = 10  # reported for one file

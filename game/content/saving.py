@@ -4,16 +4,16 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from engine.errors import BadInput
-from engine.files import replacing
-from game.content import BUILT_IN
-from game.content.editing import edited
-from game.content.folders import user_content
-from game.content.kinds import KINDS, Kind
-from game.content.library import Library
-from game.content.reader import checked
-from game.content.shelf import name_key
-from game.content.spec import Spec
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.files import replacing
+from divesim.game.content import BUILT_IN
+from divesim.game.content.editing import edited
+from divesim.game.content.folders import user_content
+from divesim.game.content.kinds import KINDS, Kind
+from divesim.game.content.library import Library
+from divesim.game.content.reader import checked
+from divesim.game.content.shelf import name_key
+from divesim.game.content.spec import Spec
 
 MOST_NAME_BYTES = 200
 _NOT_IN_NAMES = r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^\.'

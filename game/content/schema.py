@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
-from game.content.kinds import Kind
-from game.content.spec import Extension, Table
+from divesim.game.content.kinds import Kind
+from divesim.game.content.spec import Extension, Table
 
 
 def schema_text(kind: Kind) -> str:

@@ -10,11 +10,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from game.content.extending import merged, without
-from game.content.faults import suggestion
-from game.content.kinds import Kind
-from game.content.reader import Fault, Source, parse, read_text, validate
-from game.content.spec import Extension, Spec, Table
+from divesim.game.content.extending import merged, without
+from divesim.game.content.faults import suggestion
+from divesim.game.content.kinds import Kind
+from divesim.game.content.reader import Fault, Source, parse, read_text, validate
+from divesim.game.content.spec import Extension, Spec, Table
 
 MOST_ANCESTORS = 8
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import tomlkit
 
-from engine.errors import BadInput
-from engine.files import replacing
-from game.content.folders import user_content
-from game.content.kinds import Kind
-from game.content.library import Library
-from game.content.place import USUAL_PLACE, place_named
-from game.content.reader import checked, read_text
-from game.content.saving import users_file
-from game.content.schema import schema_text
-from game.rules.number import DiveNumber
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.files import replacing
+from divesim.game.apparatus.place import USUAL_PLACE, place_named
+from divesim.game.content.folders import user_content
+from divesim.game.content.kinds import Kind
+from divesim.game.content.library import Library
+from divesim.game.content.reader import checked, read_text
+from divesim.game.content.saving import users_file
+from divesim.game.content.schema import schema_text
+from divesim.game.rules.number import DiveNumber
 
 
 def write_starter(library: Library, kind: Kind, name: str) -> Path:

@@ -12,11 +12,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from engine.errors import Failure
-from engine.files import replacing
-from game.content import BUILT_IN, folders
-from game.content.reader import Fault, read_text
-from game.content.shelf import Loaded, Shelf
+from divesim.engine.runtime.errors import Failure
+from divesim.engine.runtime.files import replacing
+from divesim.game.content import BUILT_IN, folders
+from divesim.game.content.reader import Fault, read_text
+from divesim.game.content.shelf import Loaded, Shelf
 
 MANY = 500  # files; fewer are quick enough to validate each time
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
-from engine.closing import Closing
-from engine.errors import BadInput
-from game.content.kinds import KINDS
-from game.content.library import Library
-from game.content.shelf import toml_files
+from divesim.engine.runtime.closing import Closing
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.content.kinds import KINDS
+from divesim.game.content.library import Library
+from divesim.game.content.shelf import toml_files
 
 QUIET = 80  # ms with no event, after which a save is over
 LONGEST_BURST = 500  # ms

@@ -5,9 +5,9 @@ from typing import Any
 
 import tomlkit
 
-from engine.files import replacing
-from game.content.dive import Dive
-from game.content.spec import Spec, Table
+from divesim.engine.runtime.files import replacing
+from divesim.game.content.spec import Spec, Table
+from divesim.game.dives.dive import Dive
 
 
 def file_name(dive: Dive) -> str:

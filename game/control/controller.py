@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import esper
 import numpy as np
 
-from engine.arrays import Ints
-from engine.bodies import Bodies, Joint, Joints, Parts, RigidBody
-from engine.physics import FIRST
-from engine.schedule import GRAVITY, STEP, Stage, World
-from game.content.technique import State, Until
-from game.control import servos
-from game.control.senses import FEET, SENSES, SETTING, SHANKS, THIGHS, sense
-from game.control.stance import lifting, shape_of, take_stance
-from game.diver.joints import angles_of
-from game.diver.rig import Rig, sole_width
-from game.rules.number import DiveNumber
+from divesim.engine.ecs.bodies import Bodies, Joint, Joints, Parts, RigidBody
+from divesim.engine.ecs.schedule import GRAVITY, STEP, Stage, World
+from divesim.engine.math.arrays import Ints
+from divesim.engine.physics.articulation import FIRST
+from divesim.game.athlete.joints import angles_of
+from divesim.game.control import servos
+from divesim.game.control.rig import Rig, sole_width
+from divesim.game.control.senses import FEET, SENSES, SETTING, SHANKS, THIGHS, sense
+from divesim.game.control.stance import lifting, shape_of, take_stance
+from divesim.game.dives.technique import State, Until
+from divesim.game.rules.number import DiveNumber
 
 
 class Controller:

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kernels import kernel
-from game.control.stepping import ABDUCTOR, HIP, ROTATOR
-from game.diver.joints import AXES_NAMED
+from divesim.engine.math.arrays import Floats
+from divesim.engine.runtime.kernels import kernel
+from divesim.game.athlete.joints import AXES_NAMED
+from divesim.game.control.stepping import ABDUCTOR, HIP, ROTATOR
 
 ARM = tuple(AXES_NAMED["shoulder_abduction"])
 BEND, TURN = AXES_NAMED["waist_bend"][0], AXES_NAMED["waist_rotation"][0]

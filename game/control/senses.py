@@ -7,9 +7,9 @@ import math
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.kernels import kernel
-from game.diver.joints import CHEST, HEAD, PELVIS, SEGMENTS
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.runtime.kernels import kernel
+from divesim.game.athlete.joints import CHEST, HEAD, PELVIS, SEGMENTS
 
 SENSES = np.dtype(
     [

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.kernels import kernel
-from game.control.landing import ARM, come_down, square_up
-from game.control.stepping import HIP, hold_pelvis, stand
-from game.diver.joints import AXES, AXES_NAMED
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.runtime.kernels import kernel
+from divesim.game.athlete.joints import AXES, AXES_NAMED
+from divesim.game.control.landing import ARM, come_down, square_up
+from divesim.game.control.stepping import HIP, hold_pelvis, stand
 
 # What can end a state, with the factor that makes each a quantity that grows, in SI units.
 CUES = {

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from engine.arrays import Floats
-from engine.errors import BadInput
-from engine.physics import segments_of
-from engine.schedule import GRAVITY
-from game.board import sag
-from game.content.technique import State
-from game.diver.joints import AXES, AXES_NAMED, SEGMENTS, angles_of
-from game.diver.rig import PAD_RADIUS, Rig, pads
-from game.rules.number import DiveNumber
+from divesim.engine.ecs.schedule import GRAVITY
+from divesim.engine.math.arrays import Floats
+from divesim.engine.physics.articulation import segments_of
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.apparatus.springboard import sag
+from divesim.game.athlete.joints import AXES, AXES_NAMED, SEGMENTS, angles_of
+from divesim.game.control.rig import PAD_RADIUS, Rig, pads
+from divesim.game.dives.technique import State
+from divesim.game.rules.number import DiveNumber
 
 EDGE_MARGIN = 0.025  # m from the platform's edge back to the nearest pad
 LEAST_SOLE = 0.03  # m along the platform from heel to tip

@@ -9,9 +9,9 @@ import math
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kernels import kernel
-from game.diver.joints import AXES_NAMED
+from divesim.engine.math.arrays import Floats
+from divesim.engine.runtime.kernels import kernel
+from divesim.game.athlete.joints import AXES_NAMED
 
 HIP, ABDUCTOR, ROTATOR, KNEE, ANKLE, INVERTER = (
     tuple(AXES_NAMED[name])

@@ -1,1 +1,1 @@
-"""Captures onto the diver's body, and what the exporters are given. See docs/formats.md."""
+"""Recordings, and any Motion as a file for another program. See docs/formats.md."""

@@ -6,22 +6,22 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.arrays import Floats, Ints
-from engine.bodies import Skeleton
-from engine.colours import rgb
-from engine.formats import flesh, joints
-from engine.formats.flesh import Flesh
-from engine.formats.keyframes import every_frame
-from engine.formats.scene import Actor
-from engine.motion import Performer, Prop
-from engine.quaternions import quaternions_of
-from engine.scenery.solids import SOLIDS
-from engine.surfaces.quilt import FINENESS
-from game.content.diver import Diver
-from game.diver import surface
-from game.diver.body import anatomy_of
-from game.diver.joints import PARENTS
-from game.staging import diver_of
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.formats import flesh, joints
+from divesim.engine.formats.flesh import Flesh
+from divesim.engine.formats.keyframes import every_frame
+from divesim.engine.formats.scene import Actor
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.math.colours import rgb
+from divesim.engine.math.quaternions import quaternions_of
+from divesim.engine.motion import Performer, Prop
+from divesim.engine.scene.solids import SOLIDS
+from divesim.engine.surfaces.quilt import FINENESS
+from divesim.game.athlete import surface
+from divesim.game.athlete.body import anatomy_of
+from divesim.game.athlete.diver import Diver
+from divesim.game.athlete.joints import PARENTS
+from divesim.game.motion.performers import diver_of
 
 # The names that H-Anim 2 gives to each segment's joint, and to the segment.
 H_ANIM = {

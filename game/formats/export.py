@@ -8,27 +8,27 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.bodies import Figure
-from engine.errors import BadInput
-from engine.files import replacing
-from engine.formats import gltf, joints, tables
-from engine.formats.keyframes import Deviation
-from engine.formats.scene import Scene, Scenery
-from engine.formats.world import writing
-from engine.formats.world.building import graph_of
-from engine.formats.world.controls import LENS
-from engine.motion import Motion, Performer, Prop
-from engine.scenery.camera import Camera
-from game.formats.dressing import actor_of, actors_of
-from game.formats.recordings import write_recording
-from game.formats.scenery import scenery_of
-from game.origin import protect_inputs
-from game.scenes.tables import write_table
-from game.sources import RECORDING
-from game.staging import BOARDS, PLATFORM, Poolside, TrialGround, setting_of
-from game.viewing.cameras import Director
-from game.viewing.subject import Subject, Take
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.formats import gltf, joints, tables
+from divesim.engine.formats.keyframes import Deviation
+from divesim.engine.formats.scene import Scene, Scenery
+from divesim.engine.formats.vrml import writing
+from divesim.engine.formats.vrml.building import graph_of
+from divesim.engine.formats.vrml.controls import LENS
+from divesim.engine.math.arrays import Ints
+from divesim.engine.motion import Motion, Performer, Prop
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.files import replacing
+from divesim.engine.scene.camera import Camera
+from divesim.game.api.sources import RECORDING
+from divesim.game.crash.tables import write_table
+from divesim.game.formats.dressing import actor_of, actors_of
+from divesim.game.formats.recordings import write_recording
+from divesim.game.formats.scenery import scenery_of
+from divesim.game.motion.origin import protect_inputs
+from divesim.game.motion.settings import BOARDS, PLATFORM, CrashSite, Poolside, setting_of
+from divesim.game.viewing.cameras import Director
+from divesim.game.viewing.subject import Subject, Take
 
 TABLES: dict[str, Callable[[Motion], Iterator[str]]] = {
     ".csv": tables.pose_table,
@@ -89,7 +89,7 @@ def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str
         if suffix in TABLES:
             fewer = tuple(map(joints.without, performers, heirs))
             props = (
-                () if isinstance(setting_of(motion), TrialGround) else motion.props
+                () if isinstance(setting_of(motion), CrashSite) else motion.props
             )  # seat and belts
             table = replace(motion, performers=fewer, props=tuple(filter(_is_loose, props)))
             with temporary.open("w", encoding="utf-8", errors="replace", newline="") as file:

@@ -5,12 +5,13 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.motion import Motion, recording
-from game.diver.joints import SEGMENTS
-from game.origin import protect_inputs
-from game.rules.scoring import counted
-from game.sources import Request
-from game.staging import BOARDS, Poolside, diver_of, setting_of
+from divesim.engine.motion import Motion, recording
+from divesim.game.api.sources import Request
+from divesim.game.athlete.joints import SEGMENTS
+from divesim.game.motion.origin import protect_inputs
+from divesim.game.motion.performers import diver_of
+from divesim.game.motion.settings import BOARDS, Poolside, setting_of
+from divesim.game.rules.scoring import counted
 
 LONGEST_IN_WATER = 600  # s, because all the water before a moment must be run to show it
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.colours import rgb
-from engine.formats.scene import Scenery
-from engine.motion import Motion
-from engine.scenery.shapes import band, pictured, quads
-from game.staging import BOARDS, Gridiron, Ground, Poolside, TrialGround, setting_of
-from game.venue import gridiron, ground, poolside, springboards
-from game.venue.deck import outline
-from game.venue.plan import LiveBoard
+from divesim.engine.formats.scene import Scenery
+from divesim.engine.math.colours import rgb
+from divesim.engine.motion import Motion
+from divesim.engine.scene.shapes import band, pictured, quads
+from divesim.game.motion.settings import BOARDS, CrashSite, Gridiron, Ground, Poolside, setting_of
+from divesim.game.venue import gridiron, ground, poolside, springboards
+from divesim.game.venue.deck import outline
+from divesim.game.venue.plan import LiveBoard
 
 MARGIN = 60.0  # m of ground beyond where anyone goes
 TILE = 32  # pixels in a metre of ground, which is chequered because lines would blur away
@@ -55,5 +55,5 @@ SCENERY: dict[type, Callable[[Motion, Any], Scenery]] = {
     Ground: lambda motion, _: _ground(motion, 0.0),
     Poolside: _poolside,
     Gridiron: lambda _, setting: Scenery(gridiron.build(setting), floor=0.0),
-    TrialGround: lambda motion, setting: _ground(motion, setting.floor),
+    CrashSite: lambda motion, setting: _ground(motion, setting.floor),
 }

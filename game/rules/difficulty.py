@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from game.content import built_in
-from game.content.place import PLACES, Place
-from game.rules.number import DiveNumber, Position
+from divesim.game.apparatus.place import PLACES, Place
+from divesim.game.content import built_in
+from divesim.game.rules.number import DiveNumber, Position
 
 JUMP = 1.0  # the table has no jumps; this is what beginners' meets usually give them
 _BLANK = "."

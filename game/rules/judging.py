@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from game.performance import Performance
-from game.rules.number import DiveNumber, Position
+from divesim.game.rules.metrics import Metrics
+from divesim.game.rules.number import DiveNumber, Position
 
 JUDGES = 7
 SPREAD = 0.25  # points, one judge's standard deviation
@@ -43,20 +43,18 @@ class Verdict:
     failed: str | None = None  # the reason for a failed dive, whose marks are all 0
 
 
-def judge(
-    performance: Performance, number: DiveNumber, splash_litres: float, seed: int = 0
-) -> Verdict:
-    if reason := _failure(performance):
+def judge(metrics: Metrics, number: DiveNumber, splash_litres: float, seed: int = 0) -> Verdict:
+    if reason := _failure(metrics):
         return Verdict((0.0,) * JUDGES, [], reason)
 
     faults = (
-        *_takeoff(performance, number),
-        *_position(performance, number),
-        *_entry(performance, number, splash_litres),
+        *_takeoff(metrics, number),
+        *_position(metrics, number),
+        *_entry(metrics, number, splash_litres),
     )
     deductions = [fault for fault in faults if fault.points >= SLIGHT]
     merit, highest = 10 - sum(deduction.points for deduction in deductions), 10.0
-    for what, cap, why in _caps(performance, number):
+    for what, cap, why in _caps(metrics, number):
         lost = round(max(merit - cap, 0), 2)
         deductions.append(Deduction(what, lost, f"{why}, so no mark is above {cap:g}."))
         merit, highest = merit - lost, min(highest, cap)
@@ -77,7 +75,7 @@ def over_or_short(degrees: float, digits: int = 0) -> str:
     return f"{abs(degrees):.{digits}f}° {'over' if degrees > 0 else 'short'}"
 
 
-def _failure(dive: Performance) -> str | None:
+def _failure(dive: Metrics) -> str | None:
     if dive.hop >= SECOND_JUMP:
         return f"The diver jumped twice, with {dive.hop:.2f} s in the air before the take-off."
     if abs(dive.entry_angle) >= QUARTER_TURN:
@@ -87,7 +85,7 @@ def _failure(dive: Performance) -> str | None:
     return None
 
 
-def _caps(dive: Performance, number: DiveNumber) -> Iterator[tuple[str, float, str]]:
+def _caps(dive: Metrics, number: DiveNumber) -> Iterator[tuple[str, float, str]]:
     """What was at fault, the highest mark that it allows, and why."""
     shown = _SHAPES.get((dive.fold >= QUARTER_TURN, dive.knee_bend >= QUARTER_TURN))
     if number.position not in (shown, Position.FREE):
@@ -111,7 +109,7 @@ def _fault(
     return Deduction(what, round(most * min(max(share, 0), 1), 2), why.format(figure))
 
 
-def _takeoff(dive: Performance, number: DiveNumber) -> Iterator[Deduction]:
+def _takeoff(dive: Metrics, number: DiveNumber) -> Iterator[Deduction]:
     outward, sideways, _ = dive.takeoff_velocity
     yield _fault("take-off", 2, dive.hop, (0.02, SECOND_JUMP), "The diver hopped for {:.2f} s.")
     yield _fault("take-off", 1, abs(sideways), (0.1, 0.6), "The jump went {:.1f} m/s sideways.")
@@ -123,7 +121,7 @@ def _takeoff(dive: Performance, number: DiveNumber) -> Iterator[Deduction]:
     yield _fault("distance", 2, dive.clearance, (0.1, 0), "The body cleared the edge by {:.2f} m.")
 
 
-def _position(dive: Performance, number: DiveNumber) -> Iterator[Deduction]:
+def _position(dive: Metrics, number: DiveNumber) -> Iterator[Deduction]:
     def fault(most: float, figure: float, scale: tuple[float, float], why: str) -> Deduction:
         return _fault("position", most, figure, scale, why)
 
@@ -140,7 +138,7 @@ def _position(dive: Performance, number: DiveNumber) -> Iterator[Deduction]:
     yield fault(0.5, dive.lined_up, (0.2, 0), "The body was in line only {:.2f} s before entry.")
 
 
-def _entry(dive: Performance, number: DiveNumber, splash: float) -> Iterator[Deduction]:
+def _entry(dive: Metrics, number: DiveNumber, splash: float) -> Iterator[Deduction]:
     angle, twist = dive.entry_angle, dive.entry_twist
     entered, twisted = over_or_short(angle), over_or_short(twist)
     yield _fault("entry angle", 7, abs(angle), (3, 60), f"The entry was {entered}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache, total_ordering
 
-from engine.errors import BadInput
+from divesim.engine.runtime.errors import BadInput
 
 
 class Position(StrEnum):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.errors import BadInput
+from divesim.engine.runtime.errors import BadInput
 
 # For each size of panel, its groups of judges in order: how many there are, and how many count.
 # A pair's judges mark the first diver, then the second, then the synchrony.

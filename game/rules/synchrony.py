@@ -7,9 +7,9 @@ scales here are chosen by eye, and are not fitted to real judges.
 import random
 from collections.abc import Sequence
 
-from game.performance import Performance
-from game.rules.judging import Verdict, opinions
-from game.rules.scoring import SYNCHRONY_JUDGES
+from divesim.game.rules.judging import Verdict, opinions
+from divesim.game.rules.metrics import Metrics
+from divesim.game.rules.scoring import SYNCHRONY_JUDGES
 
 BEST = 9.4  # points; two divers are never quite one
 # For each figure: the most that a difference costs, and the difference that costs that much.
@@ -23,7 +23,7 @@ COMPARED = {
 
 
 def pair_marks(
-    performances: Sequence[Performance], verdicts: Sequence[Verdict], judges: int, seed: int
+    performances: Sequence[Metrics], verdicts: Sequence[Verdict], judges: int, seed: int
 ) -> tuple[float, ...]:
     """In the order that `total` takes. The two performances are timed by one clock."""
     if any(verdict.failed for verdict in verdicts):

@@ -2,12 +2,12 @@
 
 from PIL import Image, ImageOps
 
-from engine.errors import BadInput
-from engine.media import text
-from engine.media.fonts import dejavu, roboto
-from game.content.library import Library
-from game.content.reader import Source
-from game.content.show import Show
+from divesim.engine.media import text
+from divesim.engine.media.fonts import dejavu, roboto
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.content.library import Library
+from divesim.game.content.reader import Source
+from divesim.game.show.spec import Show
 
 LOGO_SIZE = (1024, 512)  # pixels, at most
 

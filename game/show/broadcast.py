@@ -5,17 +5,17 @@ import logging
 import math
 from contextlib import suppress
 
-from engine.closing import Closing
-from engine.errors import Failure
-from engine.media.sound import Mixer
-from engine.render.renderer import Renderer
-from engine.render.skins import FINENESSES
-from game.diver.surface import build_skin
-from game.show.coverage import cover
-from game.show.programme import Programme, when
-from game.show.record import Record
-from game.show.studio import Script, Studio
-from game.show.visit import Visit
+from divesim.engine.media.sound import Mixer
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.render.skins import FINENESSES
+from divesim.engine.runtime.closing import Closing
+from divesim.engine.runtime.errors import Failure
+from divesim.game.athlete.surface import build_skin
+from divesim.game.show.coverage import cover
+from divesim.game.show.programme import Programme, when
+from divesim.game.show.record import Record
+from divesim.game.show.studio import Script, Studio
+from divesim.game.show.visit import Visit
 
 log = logging.getLogger(__name__)
 
@@ -127,10 +127,10 @@ def _dress_rehearsal(studio: Studio) -> Script:
     """Each skin and each venue, and then all of the dive that asks most."""
     programme = studio.programme
     turns = (*programme.turns, *programme.choices)
-    for diver in {entry.diver for turn in turns for entry in turn.entries}:
+    for diver in {setup.diver for turn in turns for setup in turn.setups}:
         for fineness in FINENESSES:
             build_skin(diver).tessellate(fineness)
-    for turn in {(turn.dive.place, len(turn.entries)): turn for turn in turns}.values():
+    for turn in {(turn.dive.place, len(turn.setups)): turn for turn in turns}.values():
         live = yield from studio.live(turn, 0)
         studio.cut(live)
         studio.strike(live)
@@ -140,7 +140,7 @@ def _dress_rehearsal(studio: Studio) -> Script:
             studio.draw()
         studio.reserve_venue()
     demands = [
-        (len(turn.entries), turn.dive.place.springboard, len(turn.slot.overlays))
+        (len(turn.setups), turn.dive.place.springboard, len(turn.slot.overlays))
         for turn in programme.turns
     ]
     yield from cover(studio, Record(played=demands.index(max(demands))), inviting=False)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from game.content.diver import Diver
-from game.rules.scoring import PANELS, SYNCHRONISED, counting
-from game.show.graphics import Canvas, Graphics, Piece
-from game.show.programme import Programme, Turn
-from game.show.scenes import Result
+from divesim.game.athlete.diver import Diver
+from divesim.game.rules.scoring import PANELS, SYNCHRONISED, counting
+from divesim.game.show.graphics import Canvas, Graphics, Piece
+from divesim.game.show.programme import Programme, Turn
+from divesim.game.show.scenes import Result
 
 MARGIN, BAND = 48, 1184  # from the picture's edge, and the width of a card along its foot
 PAPER, INK, GREY, RED = "#f4f6fa", "#101828", "#8b95a7", "#e5252e"
@@ -85,7 +85,7 @@ class Cards:
         """Who dives next, and what."""
         top, dive = self.foot - 176, turn.dive
         kind = dive.place.kind
-        place = f"{dive.place.height:g} m {'synchronised' if len(turn.entries) > 1 else kind}"
+        place = f"{dive.place.height:g} m {'synchronised' if len(turn.setups) > 1 else kind}"
 
         def words(canvas: Canvas) -> None:
             canvas.box(0, 0, canvas.width, 76, PAPER)
@@ -217,7 +217,7 @@ class Cards:
         def paint(canvas: Canvas) -> None:
             right = canvas.width - 24
             canvas.box(0, 0, canvas.width, 100, self.panel)
-            _colours(canvas, turn.entries[0].diver, 22, 20, 60)
+            _colours(canvas, turn.setups[0].diver, 22, 20, 60)
             canvas.text(turn.name, (132, 50), 58, self.text, room=right - 420)
             canvas.text(upper, (right, 33 if lower else 50), 28, self.text, "right", 270)
             canvas.text(lower, (right, 70), 26, self.soft, "right", 270, bold=False)

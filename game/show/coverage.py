@@ -6,14 +6,14 @@ from statistics import median
 
 import numpy as np
 
-from engine.curves import smoothstep
-from engine.motion import Motion
-from game.show import sounds, tables
-from game.show.gauges import Gauges
-from game.show.programme import Turn, when
-from game.show.record import Record
-from game.show.scenes import Again, Live, Result
-from game.show.studio import Script, Studio
+from divesim.engine.math.curves import smoothstep
+from divesim.engine.motion import Motion
+from divesim.game.show import sounds, tables
+from divesim.game.show.gauges import Gauges
+from divesim.game.show.programme import Turn, when
+from divesim.game.show.record import Record
+from divesim.game.show.scenes import Again, Live, Result
+from divesim.game.show.studio import Script, Studio
 
 # All in seconds. Those of a replay are the dive's own.
 HUSH = 1.6  # from the end of the title until the diver starts
@@ -138,7 +138,7 @@ def _stops(turn: Turn, footage: Motion) -> list[tuple[float, str]]:
 
 def _flight(studio: Studio, slow: Again, live: Live, stops: list[tuple[float, str]]) -> Script:
     timeline, graphics = slow.timeline, studio.graphics
-    gauges = Gauges(slow.turn.slot.gauges, live.attempts[0].logbook.log(), graphics, studio.cards)
+    gauges = Gauges(slow.turn.slot.gauges, live.attempts[0].sense_log.log(), graphics, studio.cards)
     graphics.show("gauges", gauges.pieces)
     takeoff, entry = when(slow.motion, "takeoff"), when(slow.motion, "entry")
     drawing_back = slow.operator.shot == "follow" and "strobe" in slow.turn.slot.overlays

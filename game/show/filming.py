@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from engine.errors import Failure
-from engine.files import replacing
-from engine.media import video
-from engine.render.context import headless_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from engine.scenery import Pixels
-from game.show.broadcast import Broadcast
-from game.show.programme import Programme
-from game.show.record import Record
+from divesim.engine.media import video
+from divesim.engine.render.context import headless_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.runtime.errors import Failure
+from divesim.engine.runtime.files import replacing
+from divesim.engine.scene import Pixels
+from divesim.game.show.broadcast import Broadcast
+from divesim.game.show.programme import Programme
+from divesim.game.show.record import Record
 
 
 def film(

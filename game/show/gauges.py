@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from engine.arrays import Floats
-from game.show.cards import MARGIN, Cards
-from game.show.graphics import Canvas, Graphics, Piece
+from divesim.engine.math.arrays import Floats
+from divesim.game.show.cards import MARGIN, Cards
+from divesim.game.show.graphics import Canvas, Graphics, Piece
 
 WIDTH, HEIGHT = 430, 104
 SMOOTHING = 9  # steps

@@ -11,8 +11,8 @@ from typing import Literal
 import numpy as np
 from PIL import Image, ImageColor
 
-from engine.media.text import Typeface
-from engine.scenery.overlays import Placard
+from divesim.engine.media.text import Typeface
+from divesim.engine.scene.overlays import Placard
 
 WIDTH, HEIGHT = 1280, 1000
 SLANT = 0.25  # of a slanted edge, across for each unit down

@@ -11,9 +11,9 @@ from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from engine.render.quality import Quality
-from engine.watchdog import Lifeline, keep_alive
-from game.content import folders
+from divesim.engine.render.quality import Quality
+from divesim.engine.runtime.watchdog import Lifeline, keep_alive
+from divesim.game.content import folders
 
 LOG_SIZE = 1_000_000  # bytes in each of two files
 
@@ -47,7 +47,7 @@ def keep(booking: Booking) -> None:
 def _work(booking: Booking, lifeline: Lifeline) -> None:
     logging.basicConfig(format="%(message)s")
     with _logged("show.log"):
-        from game.show.screen import present
+        from divesim.game.show.screen import present
 
         present(booking, lifeline)
 

@@ -11,22 +11,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
-from engine.errors import BadInput, Failure
-from engine.motion import Event, Motion
-from engine.schedule import STEP
-from game.attempt import Entry
-from game.content.dive import Dive
-from game.content.faults import choices
-from game.content.library import Library
-from game.content.place import Place
-from game.content.reader import parse, read_text
-from game.content.show import MOST_CHOICES, Competitor, Round, Show, Slot
-from game.performing import sketch
-from game.rules.difficulty import Difficulty, difficulty, not_listed
-from game.rules.number import Position
-from game.show.branding import fonts_of, logo_of
-from game.sources import entry_of
-from game.staging import embodied
+from divesim.engine.ecs.schedule import STEP
+from divesim.engine.motion import Event, Motion
+from divesim.engine.runtime.errors import BadInput, Failure
+from divesim.game.api.sources import setup_of
+from divesim.game.apparatus.place import Place
+from divesim.game.content.faults import choices
+from divesim.game.content.library import Library
+from divesim.game.content.reader import parse, read_text
+from divesim.game.dives.dive import Dive
+from divesim.game.motion.performers import embodied
+from divesim.game.rules.difficulty import Difficulty, difficulty, not_listed
+from divesim.game.rules.number import Position
+from divesim.game.show.branding import fonts_of, logo_of
+from divesim.game.show.spec import MOST_CHOICES, Competitor, Round, Show, Slot
+from divesim.game.simulation.attempt import Setup
+from divesim.game.simulation.record import sketch
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class Turn:
     slot: Slot
     round: int
     judges: int
-    entries: tuple[Entry, ...]  # one diver's, or a pair's
+    setups: tuple[Setup, ...]  # one diver's, or a pair's
     guide: Motion  # a rehearsal, from which the cameras know where the divers will go
     difficulty: Difficulty
 
@@ -58,7 +58,7 @@ class Turn:
 
     @property
     def dive(self) -> Dive:
-        return self.entries[0].dive
+        return self.setups[0].dive
 
     @property
     def opening(self) -> int | None:
@@ -157,7 +157,7 @@ class _Coach:
         self._visitor = Competitor(
             name=VISITOR, diver=show.visitors.diver, suit=show.colours.accent
         )
-        self._rehearsed: dict[tuple[str, Place | None, str], tuple[Entry, Motion]] = {}
+        self._rehearsed: dict[tuple[str, Place | None, str], tuple[Setup, Motion]] = {}
 
     def turn(self, slot: Slot, index: int) -> Turn:
         """In that round or, for -1, a visitor's."""
@@ -165,8 +165,8 @@ class _Coach:
         who = self._competitors[str(slot.by)] if index >= 0 else self._visitor
         divers = (who.diver, who.partner or who.diver) if round_.synchronised else (who.diver,)
         place = slot.place or round_.place
-        entries, guide = _together([self._rehearse(slot.dive, place, each) for each in divers], who)
-        dive = entries[0].dive
+        setups, guide = _together([self._rehearse(slot.dive, place, each) for each in divers], who)
+        dive = setups[0].dive
         narrow = not dive.place.springboard and dive.place.size[1] < PAIR_ROOM
         if round_.synchronised and narrow:
             raise BadInput(f"the {dive.place} platform is too narrow for two")
@@ -178,7 +178,7 @@ class _Coach:
         for at in (caption.at for caption in slot.captions if caption.at not in moments):
             raise BadInput(f"a caption cannot be at {at!r}{choices(at, moments)}")
         judges = round_.judges or (11 if round_.synchronised else 7)
-        turn = Turn(slot, index, judges, entries, guide, degree)
+        turn = Turn(slot, index, judges, setups, guide, degree)
         if index < 0 and turn.opening is None:
             raise BadInput("a visitor needs a somersault in tuck or pike to open out of")
         return turn
@@ -202,14 +202,14 @@ class _Coach:
             except Failure as failure:
                 log.warning("Visitors cannot choose %s: %s", name, failure)
 
-    def _rehearse(self, name: str, place: Place | None, diver: str) -> tuple[Entry, Motion]:
+    def _rehearse(self, name: str, place: Place | None, diver: str) -> tuple[Setup, Motion]:
         if (name, place, diver) not in self._rehearsed:
             dive = self._library.dive(name, place)
-            entry = entry_of(self._library, dive, diver, self._show.pool)
-            motion = sketch(entry)
+            setup = setup_of(self._library, dive, diver, self._show.pool)
+            motion = sketch(setup)
             if not motion.first("entry"):
                 raise Failure("there was no flight to the water")
-            self._rehearsed[name, place, diver] = entry, motion
+            self._rehearsed[name, place, diver] = setup, motion
         return self._rehearsed[name, place, diver]
 
 
@@ -221,19 +221,19 @@ def when(motion: Motion, moment: str) -> float:
 
 
 def _together(
-    rehearsals: list[tuple[Entry, Motion]], who: Competitor
-) -> tuple[tuple[Entry, ...], Motion]:
+    rehearsals: list[tuple[Setup, Motion]], who: Competitor
+) -> tuple[tuple[Setup, ...], Motion]:
     """In the competitor's colours, side by side, and timed to take off as one."""
     looks = who.model_dump(include={"suit", "trim", "cap", "skin"}, exclude_none=True)
     takeoff = max(when(motion, "takeoff") for _, motion in rehearsals)
     lead = rehearsals[0][1]
     time = np.arange(0, takeoff - when(lead, "takeoff") + lead.time[-1], THINNING * STEP)
-    entries, performers, events = [], [], list[Event]()
-    for at, (entry, motion) in enumerate(rehearsals):
-        name, diver = f"diver {at + 1}", entry.diver.model_copy(update=looks)
+    setups, performers, events = [], [], list[Event]()
+    for at, (setup, motion) in enumerate(rehearsals):
+        name, diver = f"diver {at + 1}", setup.diver.model_copy(update=looks)
         lane = LANES[at] if len(rehearsals) > 1 else 0.0
         wait = takeoff - when(motion, "takeoff")
-        entries.append(replace(entry, diver=diver, diver_name=name, lane=lane, wait=wait))
+        setups.append(replace(setup, diver=diver, diver_name=name, lane=lane, wait=wait))
         frames = motion.time.searchsorted(time - wait).clip(max=len(motion.time) - 1)
         (poses,) = motion.performers
         position = poses.position[frames] + (0, lane, 0)
@@ -241,4 +241,4 @@ def _together(
         events += [replace(each, time=each.time + wait, performer=name) for each in motion.events]
     events.sort(key=lambda event: event.time)
     guide = Motion(time, tuple(performers), events=tuple(events), setting=lead.setting)
-    return tuple(entries), guide
+    return tuple(setups), guide

@@ -8,8 +8,8 @@ from typing import Self
 
 from pydantic import BaseModel, NonNegativeInt, PrivateAttr
 
-from engine.errors import Failure
-from engine.files import replacing
+from divesim.engine.runtime.errors import Failure
+from divesim.engine.runtime.files import replacing
 
 log = logging.getLogger(__name__)
 

@@ -8,24 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from engine.errors import Failure
-from engine.motion import Motion, Performer, Prop
-from engine.render.renderer import Renderer
-from engine.scenery.camera import Camera
-from engine.schedule import World
-from game.attempt import Attempt, Entry
-from game.performance import Performance
-from game.performing import staged
-from game.rules.judging import judge
-from game.rules.scoring import SYNCHRONISED, total
-from game.rules.synchrony import pair_marks
-from game.show.programme import Turn, when
-from game.viewing.cameras import Director
-from game.viewing.overlays import Overlays
-from game.viewing.picture import Picture
-from game.viewing.replay import Replay
-from game.viewing.shots import SHOTS
-from game.viewing.subject import Take
+from divesim.engine.ecs.schedule import World
+from divesim.engine.motion import Motion, Performer, Prop
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.runtime.errors import Failure
+from divesim.engine.scene.camera import Camera
+from divesim.game.rendering.picture import Picture
+from divesim.game.rules.judging import judge
+from divesim.game.rules.metrics import Metrics
+from divesim.game.rules.scoring import SYNCHRONISED, total
+from divesim.game.rules.synchrony import pair_marks
+from divesim.game.show.programme import Turn, when
+from divesim.game.simulation.attempt import Attempt, Setup
+from divesim.game.simulation.record import staged
+from divesim.game.viewing.cameras import Director
+from divesim.game.viewing.overlays import Overlays
+from divesim.game.viewing.replay import Replay
+from divesim.game.viewing.shots import SHOTS
+from divesim.game.viewing.subject import Take
 
 # A diver's form on the day.
 WEIGHT = 0.02  # the most that their mass is off, which is what techniques are verified for
@@ -74,7 +74,7 @@ class Operator(Director):
 class Result:
     marks: tuple[float, ...]
     score: float
-    performance: Performance  # the first diver's
+    metrics: Metrics  # the first diver's
     remark: str  # the costliest fault
 
 
@@ -83,7 +83,7 @@ class Scene:
     speed = 1.0  # of its time, against the show's
 
     def __init__(self, turn: Turn) -> None:
-        self.turn, self.operator = turn, Operator(lane=turn.entries[0].lane)
+        self.turn, self.operator = turn, Operator(lane=turn.setups[0].lane)
 
     def advance(self, seconds: float) -> None:
         self.world.advance(self.speed * seconds)
@@ -99,12 +99,12 @@ class Live(Scene):
         super().__init__(turn)
         self.operator.delay, self._chance = wait, chance
         self.attempts: list[Attempt] = []
-        self._join(turn.entries[0])
+        self._join(turn.setups[0])
         self.world = self.attempts[0].world
 
     def dress(self, renderer: Renderer) -> None:
         """The second half of making one, which is for another frame."""
-        for partner in self.turn.entries[1:]:
+        for partner in self.turn.setups[1:]:
             self._join(partner)
         Picture(self.world, self.turn.guide, renderer, self.operator, Overlays())
 
@@ -119,11 +119,11 @@ class Live(Scene):
     def result(self, seed: int) -> Result:
         performances, verdicts = [], []
         for at, attempt in enumerate(self.attempts):
-            if not (performance := attempt.logbook.performance()):
+            if not (metrics := attempt.sense_log.metrics()):
                 raise Failure("there was no flight to the water")
-            performances.append(performance)
+            performances.append(metrics)
             litres = attempt.splash.litres
-            verdicts.append(judge(performance, self.turn.dive.number, litres, 2 * seed + at))
+            verdicts.append(judge(metrics, self.turn.dive.number, litres, 2 * seed + at))
         marks = verdicts[0].marks[: self.turn.judges]
         if self.turn.judges in SYNCHRONISED:
             marks = pair_marks(performances, verdicts, self.turn.judges, seed)
@@ -137,7 +137,7 @@ class Live(Scene):
         """All that has happened so far. It takes a frame for each diver."""
         motions = []
         for attempt in self.attempts:
-            motions.append(staged(attempt, attempt.entry))
+            motions.append(staged(attempt, attempt.setup))
             yield
         first, frames = motions[0], slice(len(motions[0].time))
         props = {each.name: _part(each, frames) for motion in motions for each in motion.props}
@@ -149,13 +149,13 @@ class Live(Scene):
             events=tuple(sorted(events, key=lambda event: event.time)),
         )
 
-    def _join(self, entry: Entry) -> None:
-        wait, weight, misjudged = entry.wait + self.operator.delay, 1.0, 0.0
+    def _join(self, setup: Setup) -> None:
+        wait, weight, misjudged = setup.wait + self.operator.delay, 1.0, 0.0
         if chance := self._chance:
             weight, misjudged = 1 + chance.uniform(-WEIGHT, WEIGHT), chance.gauss(0, MISJUDGED)
-            wait += chance.gauss(0, OUT_OF_STEP) if len(self.turn.entries) > 1 else 0
-        entry = replace(entry, weight=weight, wait=max(wait, 0))
-        self.attempts.append(attempt := Attempt(entry, *self.attempts))
+            wait += chance.gauss(0, OUT_OF_STEP) if len(self.turn.setups) > 1 else 0
+        setup = replace(setup, weight=weight, wait=max(wait, 0))
+        self.attempts.append(attempt := Attempt(setup, *self.attempts))
         attempt.control.misjudge(math.radians(misjudged))
 
 

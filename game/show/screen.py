@@ -9,24 +9,24 @@ from typing import Any
 import pyglet
 import wakepy
 
-from engine.errors import BadInput
-from engine.media.speaker import Speaker
-from engine.render.context import window_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from engine.watchdog import Lifeline
-from engine.window import loop
-from engine.window.create import create_window, fill_monitor, monitors
-from engine.window.gamepads import Gamepads
-from engine.window.governor import SAMPLE, Governor
-from game.content.shelf import name_key
-from game.show.broadcast import Broadcast
-from game.show.keeping import Booking, folder
-from game.show.programme import Programme, prepare
-from game.show.record import Record
-from game.show.scenes import Again
-from game.show.studio import Script, Studio
-from game.sources import library_of
+from divesim.engine.media.speaker import Speaker
+from divesim.engine.render.context import window_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.watchdog import Lifeline
+from divesim.engine.window import loop
+from divesim.engine.window.create import create_window, fill_monitor, monitors
+from divesim.engine.window.gamepads import Gamepads
+from divesim.engine.window.governor import SAMPLE, Governor
+from divesim.game.api.sources import library_of
+from divesim.game.content.shelf import name_key
+from divesim.game.show.broadcast import Broadcast
+from divesim.game.show.keeping import Booking, folder
+from divesim.game.show.programme import Programme, prepare
+from divesim.game.show.record import Record
+from divesim.game.show.scenes import Again
+from divesim.game.show.studio import Script, Studio
 
 log = logging.getLogger(__name__)
 

@@ -10,12 +10,12 @@ from functools import cache
 import esper
 import numpy as np
 
-from engine.bodies import Figure, Hull
-from engine.media.sound import Mixer, Samples, coloured, noise, ring, scattered, times
-from engine.schedule import GRAVITY
-from engine.water.bubbles import Bubbles
-from engine.water.particles import Particles
-from game.board import Springboard
+from divesim.engine.ecs.bodies import Figure, Hull
+from divesim.engine.ecs.schedule import GRAVITY
+from divesim.engine.media.sound import Mixer, Samples, coloured, noise, ring, scattered, times
+from divesim.engine.water.bubbles import Bubbles
+from divesim.engine.water.particles import Particles
+from divesim.game.apparatus.springboard import Springboard
 
 LOOP = 4.0  # s
 PRESSED = 0.35  # m, the deflection at which a board is heard to take the diver's weight

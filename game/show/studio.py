@@ -10,19 +10,19 @@ from typing import TypeVar
 
 import esper
 
-from engine.media.sound import Mixer
-from engine.media.text import Typeface
-from engine.motion import Motion
-from engine.render.renderer import Renderer
-from engine.scenery import Basin, Mesh, Reserve
-from engine.scenery.camera import Camera
-from engine.scenery.overlays import Placard
-from engine.schedule import Stage
-from game.show import sounds
-from game.show.cards import Cards
-from game.show.graphics import Graphics
-from game.show.programme import Programme, Turn
-from game.show.scenes import Again, Live, Scene
+from divesim.engine.ecs.schedule import Stage
+from divesim.engine.media.sound import Mixer
+from divesim.engine.media.text import Typeface
+from divesim.engine.motion import Motion
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.scene import Basin, Mesh, Reserve
+from divesim.engine.scene.camera import Camera
+from divesim.engine.scene.overlays import Placard
+from divesim.game.show import sounds
+from divesim.game.show.cards import Cards
+from divesim.game.show.graphics import Graphics
+from divesim.game.show.programme import Programme, Turn
+from divesim.game.show.scenes import Again, Live, Scene
 
 Script = Generator[None, None, None]
 AnyScene = TypeVar("AnyScene", bound=Scene)
@@ -38,7 +38,7 @@ class Studio:
         plain, bold = map(Typeface, programme.fonts)
         self.graphics = Graphics((plain, bold), renderer.size, lambda: self.now)
         self.cards = Cards(self.graphics, programme)
-        self.crowd = programme.turns[0].entries[0].pool.venue.crowd ** 0.5  # its loudness
+        self.crowd = programme.turns[0].setups[0].pool.venue.crowd ** 0.5  # its loudness
         self.scene: Scene | None = None
         self._made: list[Scene] = []
         self._reserve = Reserve(set())

@@ -1,10 +1,10 @@
 """The tables between dives: start lists, standings and the visitors' best."""
 
-from game.show import sounds
-from game.show.cards import Row
-from game.show.record import Best, Record
-from game.show.scenes import Live
-from game.show.studio import Script, Studio
+from divesim.game.show import sounds
+from divesim.game.show.cards import Row
+from divesim.game.show.record import Best, Record
+from divesim.game.show.scenes import Live
+from divesim.game.show.studio import Script, Studio
 
 
 def open_round(studio: Studio, live: Live, first: bool) -> Script:
@@ -14,7 +14,7 @@ def open_round(studio: Studio, live: Live, first: bool) -> Script:
     rows = [
         Row(
             str(turn.dive.number),
-            turn.entries[0].diver,
+            turn.setups[0].diver,
             turn.name,
             turn.dive.number.words.capitalize(),
             turn.difficulty_text,
@@ -29,7 +29,7 @@ def open_round(studio: Studio, live: Live, first: bool) -> Script:
 
 def standings(studio: Studio, live: Live, record: Record, last: bool) -> Script:
     programme, turn = studio.programme, live.turn
-    divers = {each.name: each.entries[0].diver for each in programme.turns}
+    divers = {each.name: each.setups[0].diver for each in programme.turns}
     rows = []
     for rank, name, total in record.standings():
         count, marked = len(record.scores[name]), rank == 1 if last else name == turn.name

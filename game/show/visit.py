@@ -4,16 +4,16 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from engine.errors import Failure
-from game.content.technique import Until
-from game.show.cards import BAND, PAPER, Row
-from game.show.coverage import judging
-from game.show.graphics import Canvas, Piece
-from game.show.programme import Turn, when
-from game.show.record import Record
-from game.show.scenes import Live, Result
-from game.show.studio import Script, Studio
-from game.show.tables import show_best
+from divesim.engine.runtime.errors import Failure
+from divesim.game.dives.technique import Until
+from divesim.game.show.cards import BAND, PAPER, Row
+from divesim.game.show.coverage import judging
+from divesim.game.show.graphics import Canvas, Piece
+from divesim.game.show.programme import Turn, when
+from divesim.game.show.record import Record
+from divesim.game.show.scenes import Live, Result
+from divesim.game.show.studio import Script, Studio
+from divesim.game.show.tables import show_best
 
 IDLE = 15.0  # s with no key, after which the visitor has left
 LONGEST_CHOICE = 90.0  # s, for a gamepad whose stick drifts
@@ -94,7 +94,7 @@ class Visit:
         graphics.show("card", [*meter, marker])
         self._live, self._opened = live, None
         flight = when(turn.guide, "entry") - when(turn.guide, "takeoff")
-        while live.attempts[0].logbook.wet_since is None:
+        while live.attempts[0].sense_log.wet_since is None:
             if live.attempts[0].finished:
                 raise Failure("there was no flight to the water")
             flown = -live.until("takeoff")
@@ -170,7 +170,7 @@ def _verdict(result: Result, late: float | None) -> str:
     if late is None:
         return "You never opened!"
     # Half a turn too far is upright again, and 90 degrees is as flat as can be.
-    angle = result.performance.entry_angle
+    angle = result.metrics.entry_angle
     if abs(angle) < CLEAN:
         return "A clean entry!"
     timing = f"{abs(late):.2f} s too {'late' if late > 0 else 'early'}"

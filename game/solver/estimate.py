@@ -2,10 +2,10 @@
 
 import math
 
-from engine.schedule import GRAVITY
-from game.content.dive import Dive
-from game.content.diver import Diver
-from game.rules.number import Position
+from divesim.engine.ecs.schedule import GRAVITY
+from divesim.game.athlete.diver import Diver
+from divesim.game.dives.dive import Dive
+from divesim.game.rules.number import Position
 
 # All fitted by eye to the solved dives. Inertia is about the somersault axis, over mass × height².
 OPEN_INERTIA = 0.053

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from game.content.dive import Dive
-from game.content.diver import Diver
-from game.content.technique import Role
-from game.diver.muscles import SEX_STRENGTH
-from game.performance import Performance
-from game.rules.number import DiveNumber, Position
-from game.solver.estimate import momentum_needed
-from game.solver.plan import Plan, spin
-from game.solver.search import Problem
+from divesim.engine.math.arrays import Floats
+from divesim.game.athlete.diver import Diver
+from divesim.game.athlete.muscles import SEX_STRENGTH
+from divesim.game.dives.dive import Dive
+from divesim.game.dives.technique import Role
+from divesim.game.rules.metrics import Metrics
+from divesim.game.rules.number import DiveNumber, Position
+from divesim.game.solver.estimate import momentum_needed
+from divesim.game.solver.search import Problem
+from divesim.game.solver.template import Template, spin
 
 Tries = Callable[[Floats], Iterable[list[float]]]  # a list is empty where a try was lost
 
@@ -73,21 +73,21 @@ def problem_of(bands: Sequence[Goal], tries: Tries, weight: float = 1.0) -> Prob
     return Problem(measures, *np.array([goal.wanted for goal in bands]).T / scale)
 
 
-def goals(performance: Performance, dive: Dive, diver: Diver) -> Iterator[Goal]:
-    yield from _takeoff(performance, dive, diver)
+def goals(metrics: Metrics, dive: Dive, diver: Diver) -> Iterator[Goal]:
+    yield from _takeoff(metrics, dive, diver)
     if dive.runs:
         # Spin to spare means a long time stretched out, when the least tilt grows into a twist.
-        spare = performance.somersault_momentum - momentum_needed(dive, diver)
+        spare = metrics.somersault_momentum - momentum_needed(dive, diver)
         yield Goal("{:.0f} kg m²/s of spin to spare", spare / size(diver), (-ANY, 4), 4)
-    yield from _position(performance, dive.number)
-    yield from _entry(performance, dive.number, dive.runs)
+    yield from _position(metrics, dive.number)
+    yield from _entry(metrics, dive.number, dive.runs)
 
 
-def waypoints(log: np.ndarray, dive: Dive, plan: Plan) -> Iterator[Goal]:
+def waypoints(log: np.ndarray, dive: Dive, template: Template) -> Iterator[Goal]:
     """Goals on the way, which show a fault coming before the dive's own measures can."""
 
     def start_of(role: Role) -> int:
-        return int(np.searchsorted(log["state"], plan.index(role)))
+        return int(np.searchsorted(log["state"], template.index(role)))
 
     number, lightest = dive.number, _launch(dive).lightest
     first = min(start_of(Role.CROUCH), len(log) - 1) if dive.runs else 0
@@ -108,13 +108,13 @@ def waypoints(log: np.ndarray, dive: Dive, plan: Plan) -> Iterator[Goal]:
         yield Goal(f"{{:.1f}} kg m²/s of twist in the {role}", then["axial"], (-1, 1), 1.2)
 
 
-def faults(performance: Performance | None, dive: Dive, diver: Diver) -> list[str]:
+def faults(metrics: Metrics | None, dive: Dive, diver: Diver) -> list[str]:
     """Why this is not the dive that the number names, safely done. Empty if it is."""
-    if performance is None:
+    if metrics is None:
         return ["no flight to the water"]
     return [
         goal.words.format(goal.value)
-        for goal in goals(performance, dive, diver)
+        for goal in goals(metrics, dive, diver)
         if not goal.allowed[0] <= goal.value <= goal.allowed[1]
     ]
 
@@ -129,11 +129,11 @@ def vigour(diver: Diver) -> float:
     return math.sqrt(SEX_STRENGTH[diver.sex] * diver.strength * diver.height / 1.7)
 
 
-def no_hop(dive: Performance) -> Goal:
+def no_hop(dive: Metrics) -> Goal:
     return Goal("a hop of {:.2f} s", dive.hop, (0, 0), 0.015, (0, 0.03))
 
 
-def no_stray_torque(dive: Performance) -> Goal:
+def no_stray_torque(dive: Metrics) -> Goal:
     return Goal("a numerical error of {:.2f}", dive.stray_torque, (0, 0.045), 0.02, (0, 0.085))
 
 
@@ -143,7 +143,7 @@ def _launch(dive: Dive) -> Launch:
     return SPRINGBOARD if dive.place.springboard else ARMSTAND if dive.number.armstand else PLATFORM
 
 
-def _takeoff(dive: Performance, asked: Dive, diver: Diver) -> Iterator[Goal]:
+def _takeoff(dive: Metrics, asked: Dive, diver: Diver) -> Iterator[Goal]:
     out, _, up = dive.takeoff_velocity
     launch = _launch(asked)
     (lowest, highest), roll = launch.up, launch.roll
@@ -181,7 +181,7 @@ def _after_hurdle(crouch: np.ndarray, in_position: np.record, dive: Dive) -> Ite
         yield Goal("{:.1f} kg m²/s of wobble", turn, (0, 0), 0.15)
 
 
-def _position(dive: Performance, number: DiveNumber) -> Iterator[Goal]:
+def _position(dive: Metrics, number: DiveNumber) -> Iterator[Goal]:
     if number.position is Position.STRAIGHT:
         yield Goal("hips bent {:.0f}°", dive.fold, (0, 40), 5, (0, 58))
     else:
@@ -197,7 +197,7 @@ def _position(dive: Performance, number: DiveNumber) -> Iterator[Goal]:
         yield Goal("{:.0f}° flown straight", dive.flown, (least + 5, ANY), 5, (least - 10, ANY))
 
 
-def _entry(dive: Performance, number: DiveNumber, runs: bool) -> Iterator[Goal]:
+def _entry(dive: Metrics, number: DiveNumber, runs: bool) -> Iterator[Goal]:
     # A body that turns away from its path goes on to slap its legs, unless it is a little short.
     aim = (-5, -2.5) if number.head_first and number.direction > 0 else (-2, 2)
     yield Goal("an entry {:+.0f}° from vertical", dive.entry_angle, aim, 3, (-18, 18))

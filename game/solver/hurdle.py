@@ -7,24 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.schedule import GRAVITY, STEP
-from game.content.dive import Dive
-from game.content.diver import Diver
-from game.content.pool import Pool
-from game.content.technique import Role, State
-from game.control.senses import SENSES
-from game.diver.rig import Rig, build_rig, pads
-from game.solver.goals import ANY, Goal, problem_of, size, vigour
-from game.solver.plan import Plan
-from game.solver.rehearsal import Rehearsal
-from game.solver.search import POPULATION, descend, evolve
+from divesim.engine.ecs.schedule import GRAVITY, STEP
+from divesim.engine.math.arrays import Floats
+from divesim.game.apparatus.pool import Pool
+from divesim.game.athlete.diver import Diver
+from divesim.game.control.rig import Rig, build_rig, pads
+from divesim.game.control.senses import SENSES
+from divesim.game.dives.dive import Dive
+from divesim.game.dives.technique import Role, State
+from divesim.game.solver.goals import ANY, Goal, problem_of, size, vigour
+from divesim.game.solver.rollouts import Rollouts
+from divesim.game.solver.search import POPULATION, descend, evolve
+from divesim.game.solver.template import Template
 
 CROUCH = 0.46  # of the diver's height, where the mass centre is at the landing
 GOOD = 2.0  # a cost at which the take-off can make up for the rest
 PATIENCE = 150  # rollouts after which twice that cost will do
 BUDGET = 900  # rollouts
-SPREAD = 0.03  # of each knob's range, where a descent has stalled
+SPREAD = 0.03  # of each parameter's range, where a descent has stalled
 
 
 class Arrival(NamedTuple):
@@ -43,38 +43,42 @@ def find_approach(
 ) -> tuple[tuple[State, ...], int]:
     """The states as far as the top of the hurdle, and the rollouts that they took."""
     hurdle = Hurdle(dive, diver, build_rig(diver, dive, pool))
-    problem, rehearsal = hurdle.problem, hurdle.rehearsal
+    problem, batch = hurdle.problem, hurdle.batch
     points = np.array([hurdle.point(dive.states), hurdle.point(())])
     costs = problem.cost(problem.measure(points))
     best, least = points[costs.argmin()], costs.min()
     search = descend(problem, best, random)
-    while least > GOOD * (1 + rehearsal.rollouts / PATIENCE) and rehearsal.rollouts < BUDGET:
+    while least > GOOD * (1 + batch.rollouts / PATIENCE) and batch.rollouts < BUDGET:
         if (found := next(search, None)) is None:
             *_, found = itertools.islice(evolve(problem, best, SPREAD, random), 2)
             search = descend(problem, found[0], random)
         if found[1] < least:
             best, least = found
-    return hurdle.states(best), rehearsal.rollouts
+    return hurdle.states(best), batch.rollouts
 
 
 class Hurdle:
-    """A point is the knobs of the states before the compression, which come first in a plan."""
+    """The approach as a problem. A point holds the parameters of the states before the crouch."""
 
     def __init__(self, dive: Dive, diver: Diver, rig: Rig) -> None:
         self._dive, self._diver = dive, diver
-        self.plan = plan = Plan(dive)
+        self.template = template = Template(dive)
         self._toe = pads(rig.body, "foot_l")[-1]
-        self._end = plan.index(Role.CROUCH)
-        self._count = sum(plan.index(knob.role) < self._end for knob in plan.knobs)
+        self._end = template.index(Role.CROUCH)
+        self._count = sum(
+            template.index(parameter.role) < self._end for parameter in template.parameters
+        )
         copies = max(self._count + 1, POPULATION)
-        self.rehearsal = Rehearsal(rig, dive.number, plan.states(plan.guess), copies, plan.settled)
+        self.batch = Rollouts(
+            rig, dive.number, template.states(template.guess), copies, template.settled
+        )
         self.problem = problem_of(list(self.goals(np.zeros(1, SENSES))), self._tries)
 
     def point(self, states: Sequence[State]) -> Floats:
-        return self.plan.point(states)[: self._count]
+        return self.template.point(states)[: self._count]
 
     def states(self, point: Floats) -> tuple[State, ...]:
-        return self.plan.states(self._whole(point[None])[0])[: self._end]
+        return self.template.states(self._whole(point[None])[0])[: self._end]
 
     def goals(self, log: np.ndarray) -> Iterator[Goal]:
         """A log that ends just before the landing: from high up, square, and near the edge."""
@@ -98,9 +102,9 @@ class Hurdle:
         yield Goal("a stoop of {:.0f}°", stoop, wanted.stoop, 4)
         yield Goal("a twist of {:.0f}°", np.degrees(now["twist"]), (0, 0), 2)
         yield Goal("one foot {:.2f} m higher", np.subtract(*now["ankles"][:, 2]), (0, 0), 0.01)
-        stood = log[log["state"] == self.plan.index(Role.PLANT)]
+        stood = log[log["state"] == self.template.index(Role.PLANT)]
         yield Goal("{:.2f} body weights", stood["push"].min(initial=1), (0.3, ANY), 0.1)
-        driving = log[log["state"] == self.plan.index(Role.DRIVE)]
+        driving = log[log["state"] == self.template.index(Role.DRIVE)]
         toes = driving["ankles"][..., 2] + driving["soles"] @ self._toe
         clear = (toes[:, 1] - toes[:, 0]).min(initial=1)
         yield Goal("the free toes {:.2f} m clear", clear, (0.03, ANY), 0.015)
@@ -108,11 +112,11 @@ class Hurdle:
         yield Goal("a skip of {:.2f} s", skipped, (0, 0.016), 0.01)
 
     def logs(self, points: Floats) -> list[np.ndarray]:
-        return self.rehearsal.run(self.plan.techniques(self._whole(points)), until=self._end + 1)
+        return self.batch.run(self.template.techniques(self._whole(points)), until=self._end + 1)
 
     def _tries(self, points: Floats) -> list[list[float]]:
         logs = self.logs(points)
         return [[goal.value for goal in self.goals(log)] if len(log) else [] for log in logs]
 
     def _whole(self, points: Floats) -> Floats:
-        return np.hstack([points, np.tile(self.plan.guess[self._count :], (len(points), 1))])
+        return np.hstack([points, np.tile(self.template.guess[self._count :], (len(points), 1))])

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats
-from game.content.dive import Dive
-from game.content.diver import Diver
-from game.content.technique import Role
-from game.rules.number import Group
-from game.solver.estimate import momentum_needed
-from game.solver.plan import Plan, spin
+from divesim.engine.math.arrays import Floats
+from divesim.game.athlete.diver import Diver
+from divesim.game.dives.dive import Dive
+from divesim.game.dives.technique import Role
+from divesim.game.rules.number import Group
+from divesim.game.solver.estimate import momentum_needed
+from divesim.game.solver.template import Template, spin
 
 TAKEOFF_ROLES = (Role.ROCK, Role.RISE, Role.CROUCH, Role.PRESS, Role.TAKEOFF)
 WHOLE, TAKEOFFS, FLIGHTS = 6, 4, 3  # how many neighbours of each kind are tried
@@ -22,7 +22,7 @@ def family(dive: Dive) -> tuple[Group, bool, bool]:
     return dive.number.group, dive.place.springboard, dive.runs
 
 
-def starts(plan: Plan, dive: Dive, diver: Diver, solved: Sequence[Dive]) -> list[Floats]:
+def starts(template: Template, dive: Dive, diver: Diver, solved: Sequence[Dive]) -> list[Floats]:
     """Points to try, likeliest first: whole techniques, then mixed ones, then the first guess."""
     number = dive.number
     solved = [other for other in solved if other.states]
@@ -60,11 +60,11 @@ def starts(plan: Plan, dive: Dive, diver: Diver, solved: Sequence[Dive]) -> list
     pairs += [(takeoff, flight) for flight in flights for takeoff in takeoffs]
     points = [
         # A twist begins on the board, so a plain take-off borrows that part of the flight's own.
-        plan.point(
+        template.point(
             [state for state in takeoff.states if state.role in TAKEOFF_ROLES],
-            rest=plan.point(flight.states),
+            rest=template.point(flight.states),
         )
         for takeoff, flight in pairs
     ]
-    distinct = {point.tobytes(): point for point in [*points, plan.guess]}
+    distinct = {point.tobytes(): point for point in [*points, template.guess]}
     return [np.array(point) for point in distinct.values()]

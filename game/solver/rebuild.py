@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from game.content.dive import Dive
-from game.content.diver import Diver
-from game.content.place import Place
-from game.content.writer import file_name
-from game.solver.campaign import Campaign
-from game.solver.estimate import momentum_needed
-from game.solver.neighbours import family
-from game.solver.repertoire import shipped
-from game.solver.solve import Solution
+from divesim.game.apparatus.place import Place
+from divesim.game.athlete.diver import Diver
+from divesim.game.content.writer import file_name
+from divesim.game.dives.dive import Dive
+from divesim.game.solver.batch import Batch
+from divesim.game.solver.cache import shipped
+from divesim.game.solver.estimate import momentum_needed
+from divesim.game.solver.neighbours import family
+from divesim.game.solver.solve import Solution
 
 HALF_TWIST = 0.15  # how much harder each half twist makes a dive; tuned by eye
 
 
-class Rebuild(Campaign):
+class Rebuild(Batch):
     """A batch that starts from no shipped technique, and names its files as those are named."""
 
     def run(self, dives: Sequence[Dive], resume: bool = True) -> Iterator[Solution]:
@@ -33,7 +33,7 @@ class Rebuild(Campaign):
             results: dict[Path, Solution] = {}
             for wave in _waves(dives, self.diver):
                 search = replace(self, effort=effort, known=tuple(known))
-                for solution in Campaign.run(search, wave, resume=True):
+                for solution in Batch.run(search, wave, resume=True):
                     results[self.path(solution.dive)] = solution
                     if not solution.reason:
                         yield solution

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
+from divesim.engine.math.arrays import Floats
 
 PROBE = 0.03  # the finite difference
 DAMPINGS = np.array([0.1, 0.5, 2, 10])
@@ -15,7 +15,7 @@ LOST = 1e6  # the cost of a point that could not be measured
 POPULATION = 32
 # Of `explore`; tuned on six dives that descents did not find.
 CLOUD, PARENTS = 24, 5  # points tried at once, and the best of them that set the next centre
-SCATTER = 0.02  # of each knob's range, at most
+SCATTER = 0.02  # of each parameter's range, at most
 SWING = 0.9  # scales by which the scatter may move a measure that is near the edge of its band
 MEMORY = 0.7 ** np.arange(6)  # the weights of the last clouds in the slopes
 STRIDES = np.linspace(0, 1.5, CLOUD)  # along the step
@@ -26,7 +26,7 @@ PERSISTENCE = 16  # clouds, within which the cost must fall by a tenth
 class Problem:
     """Measures and bands are in units of each measure's scale."""
 
-    measure: Callable[[Floats], Floats]  # (points, knobs) -> (points, measures), NaN if lost
+    measure: Callable[[Floats], Floats]  # (points, parameters) -> (points, measures), NaN if lost
     low: Floats
     high: Floats
 
@@ -43,8 +43,8 @@ def descend(
 ) -> Iterator[tuple[Floats, float]]:
     """Damped Gauss-Newton steps. Yields the best point and its cost until it stops improving.
 
-    A Jacobian costs a try for each knob, so the steps tried correct it, and it is measured again
-    only when they stop paying.
+    A Jacobian costs a try for each parameter, so the steps tried correct it, and it is measured
+    again only when they stop paying.
     """
     damping, stalls = 30.0, 0
     while stalls < 2:

@@ -9,16 +9,16 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats
-from game.board import fulcrum_for
-from game.content.dive import Build, Dive
-from game.content.diver import Diver
-from game.content.pool import Pool
-from game.content.technique import State
-from game.solver.hurdle import find_approach
-from game.solver.neighbours import TAKEOFF_ROLES, starts
-from game.solver.search import LOST, descend, evolve, explore
-from game.solver.trial import EXACT, Condition, Trial
+from divesim.engine.math.arrays import Floats
+from divesim.game.apparatus.pool import Pool
+from divesim.game.athlete.diver import Diver
+from divesim.game.dives.dive import Build, Dive
+from divesim.game.dives.fulcrum import fulcrum_for
+from divesim.game.dives.technique import State
+from divesim.game.solver.hurdle import find_approach
+from divesim.game.solver.neighbours import TAKEOFF_ROLES, starts
+from divesim.game.solver.objective import EXACT, Condition, Objective
+from divesim.game.solver.search import LOST, descend, evolve, explore
 
 BUDGET = 9000  # rollouts, at an effort of 1
 GOOD = 1.5  # a cost at which no judge would mind what is left
@@ -28,9 +28,9 @@ HOPELESS = 90  # the same after exploring as well, over the number of starts tri
 SHORT_OF_SPIN = 0.95  # of the somersaults, under which a refusal says what spin it would take
 HARDENING = 8  # steps of a descent toward a technique that also passes the upsets it failed
 GENERATIONS = 25  # of CMA-ES on the take-off, in each turn of the long search
-SPREAD = 0.1  # of each knob's range, as such a turn begins
+SPREAD = 0.1  # of each parameter's range, as such a turn begins
 
-Search = Iterator[tuple[Floats, float]]
+Steps = Iterator[tuple[Floats, float]]
 Technique = tuple[State, ...]
 
 
@@ -59,40 +59,45 @@ def solve(
     began = time.perf_counter()
     random = np.random.default_rng(seed)
     approach, spent = find_approach(dive, diver, pool, random) if dive.runs else ((), 0)
-    trial = Trial(dive, diver, pool, approach)
-    practice = _Practice(trial, dive, diver, random, BUDGET * effort)
+    objective = Objective(dive, diver, pool, approach)
+    search = _Search(objective, dive, diver, random, BUDGET * effort)
     states: Technique = ()
-    for point, cost in practice.search(solved):
-        practice.note(point, cost)
-        progress(trial.rollouts / practice.budget)
-        states = practice.verified(GOOD * (1 + trial.rollouts / PATIENCE))
-        if states or trial.rollouts >= practice.budget:
+    for point, cost in search.search(solved):
+        search.note(point, cost)
+        progress(objective.rollouts / search.budget)
+        states = search.verified(GOOD * (1 + objective.rollouts / PATIENCE))
+        if states or objective.rollouts >= search.budget:
             break
-    states = states or practice.verified(math.inf)
+    states = states or search.verified(math.inf)
     fulcrum = fulcrum_for(dive, diver, pool) if dive.place.springboard else None
     build = Build.of(diver, dive.place, pool, fulcrum)
     way = dive.approach_used if dive.can_run else None
     found = dive.model_copy(update={"states": states, "solved_for": build, "approach": way})
-    reason = None if states else practice.reason()
-    return Solution(found, spent + trial.rollouts, time.perf_counter() - began, reason)
+    reason = None if states else search.reason()
+    return Solution(found, spent + objective.rollouts, time.perf_counter() - began, reason)
 
 
-class _Practice:
+class _Search:
     """One diver's search for one dive."""
 
     def __init__(
-        self, trial: Trial, dive: Dive, diver: Diver, random: np.random.Generator, budget: int
+        self,
+        objective: Objective,
+        dive: Dive,
+        diver: Diver,
+        random: np.random.Generator,
+        budget: int,
     ) -> None:
-        self.trial, self.budget = trial, budget
+        self.objective, self.budget = objective, budget
         self._dive, self._diver, self._random = dive, diver, random
-        self._problem = self.trial.problem([EXACT])
-        self._best, self._least = self.trial.plan.guess, math.inf
+        self._problem = self.objective.problem([EXACT])
+        self._best, self._least = self.objective.template.guess, math.inf
         self._hopeful, self._hope = self._best, math.inf  # the best that has not been verified
         self._hardened = math.inf  # the cost of the last technique that could not be made robust
 
-    def search(self, solved: Sequence[Dive]) -> Search:
+    def search(self, solved: Sequence[Dive]) -> Steps:
         problem = self._problem
-        points = np.array(starts(self.trial.plan, self._dive, self._diver, solved))
+        points = np.array(starts(self.objective.template, self._dive, self._diver, solved))
         costs: list[float] = []
         for batch in filter(len, np.split(points, [2, 6])):
             costs += problem.cost(problem.measure(batch)).tolist()
@@ -103,7 +108,7 @@ class _Practice:
             for start in itertools.cycle([self._best, *ranked]):
                 yield from self._long_search(start)
 
-    def _quick_search(self, ranked: Floats) -> Search:
+    def _quick_search(self, ranked: Floats) -> Steps:
         """Descend and explore from each start in turn, until the dive looks out of reach."""
         problem, random = self._problem, self._random
         for tried, start in enumerate(ranked, start=1):
@@ -113,10 +118,10 @@ class _Practice:
             if self._shortfall() > FAR_BEYOND:
                 return
             yield from explore(problem, point, random)
-            if self._shortfall() > HOPELESS / tried or self.trial.rollouts >= BUDGET:
+            if self._shortfall() > HOPELESS / tried or self.objective.rollouts >= BUDGET:
                 return
 
-    def _long_search(self, start: Floats) -> Search:
+    def _long_search(self, start: Floats) -> Steps:
         """Evolve the take-off alone and explore all values, in turns, while the cost falls."""
         point, least, before = start, LOST, math.inf
         while least < 0.9 * before:
@@ -127,8 +132,10 @@ class _Practice:
                         point, least = found, cost
                     yield found, cost
 
-    def _evolve_takeoff(self, point: Floats, random: np.random.Generator) -> Search:
-        free = np.array([knob.role in TAKEOFF_ROLES for knob in self.trial.plan.knobs])
+    def _evolve_takeoff(self, point: Floats, random: np.random.Generator) -> Steps:
+        free = np.array(
+            [parameter.role in TAKEOFF_ROLES for parameter in self.objective.template.parameters]
+        )
 
         def whole(parts: Floats) -> Floats:
             points = np.tile(point, (len(parts), 1))
@@ -156,8 +163,8 @@ class _Practice:
         if cost >= enough:
             return ()
         self._hope = math.inf
-        states = self.trial.plan.states(point)
-        failing = self.trial.failing(states)
+        states = self.objective.template.states(point)
+        failing = self.objective.failing(states)
         if failing is None:
             return states
         if failing is EXACT or 0.7 * self._hardened < cost < 1.3 * self._hardened:
@@ -166,12 +173,12 @@ class _Practice:
         return self._harden(point, [EXACT, failing])
 
     def reason(self) -> str:
-        states = self.trial.plan.states(self._best)
-        best = self.trial.perform(states, solid=False)
-        wrong = self.trial.faults(best)
+        states = self.objective.template.states(self._best)
+        best = self.objective.perform(states, solid=False)
+        wrong = self.objective.faults(best)
         if not wrong:
-            upset = self.trial.perform(states, self.trial.failing(states) or EXACT)
-            wrong = [*self.trial.faults(upset), "when slightly upset"]
+            upset = self.objective.perform(states, self.objective.failing(states) or EXACT)
+            wrong = [*self.objective.faults(upset), "when slightly upset"]
         faults = f"best try had {', '.join(wrong)}"
         turns = self._dive.number.half_somersaults / 2
         if not (best and 0 < best.somersaults < SHORT_OF_SPIN * turns):
@@ -181,20 +188,20 @@ class _Practice:
         return f"needs about {needed:.0f} kg m²/s; this diver reached {reached:.0f}. The {faults}"
 
     def _harden(self, point: Floats, conditions: list[Condition]) -> Technique:
-        problem = self.trial.problem(conditions)
+        problem = self.objective.problem(conditions)
 
-        def search() -> Search:
+        def search() -> Steps:
             yield from itertools.islice(descend(problem, point, self._random), HARDENING)
             yield from explore(problem, point, self._random)  # from where the loop below has got
 
         for better, _ in search():
-            if self.trial.rollouts >= self.budget:
+            if self.objective.rollouts >= self.budget:
                 break
             if better is point:
                 continue
             point = better
-            states = self.trial.plan.states(point)
-            failing = self.trial.failing(states)
+            states = self.objective.template.states(point)
+            failing = self.objective.failing(states)
             if failing is None:
                 return states
             if failing not in conditions:
@@ -203,5 +210,5 @@ class _Practice:
 
     def _shortfall(self) -> float:
         """Degrees of somersault that the best try lacks at the water."""
-        best = self.trial.perform(self.trial.plan.states(self._best), solid=False)
+        best = self.objective.perform(self.objective.template.states(self._best), solid=False)
         return -best.entry_angle if best else 0.0

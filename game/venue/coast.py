@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.arrays import Floats, in_pairs
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import band, merge, pictured, tiled
-from game.content.pool import Pool
-from game.venue import outdoors
-from game.venue.deck import outline
-from game.venue.paintings import scenery
-from game.venue.palette import DECK_LEVEL, LEVEL, PAINTED, Z
-from game.venue.plan import Plan
+from divesim.engine.math.arrays import Floats, in_pairs
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import band, merge, pictured, tiled
+from divesim.game.apparatus.pool import Pool
+from divesim.game.venue import outdoors
+from divesim.game.venue.deck import outline
+from divesim.game.venue.paintings import scenery
+from divesim.game.venue.palette import DECK_LEVEL, LEVEL, PAINTED, Z
+from divesim.game.venue.plan import Plan
 
 FAR_SHORE = 900.0  # m away
 RINGS = 9  # of sea; with fewer, its picture kinks

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, in_pairs
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import band, box, card, merge, placed, quads, smooth, tiled, tube
-from game.content.pool import Pool
-from game.venue.paintings import people
-from game.venue.palette import DECK_LEVEL, LEVEL, STEEL, WHITE, X, Z
-from game.venue.plan import Plan
-from game.venue.rails import SIDES
+from divesim.engine.math.arrays import Floats, in_pairs
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import band, box, card, merge, placed, quads, smooth, tiled, tube
+from divesim.game.apparatus.pool import Pool
+from divesim.game.venue.paintings import people
+from divesim.game.venue.palette import DECK_LEVEL, LEVEL, STEEL, WHITE, X, Z
+from divesim.game.venue.plan import Plan
+from divesim.game.venue.rails import SIDES
 
 JUDGES = 7
 CHAIR_SPACING, SEAT_HEIGHT = 1.15, 1.5  # m

@@ -9,16 +9,16 @@ from functools import lru_cache
 import esper
 import numpy as np
 
-from engine.arrays import Floats, in_pairs
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import band, merge, quads, tube, unit
-from game.content.pool import Pool
-from game.staging import YARD, Gridiron
-from game.venue import stands
-from game.venue.deck import outline
-from game.venue.ground import HALF_WIDTH
-from game.venue.palette import WHITE, Z
+from divesim.engine.math.arrays import Floats, in_pairs
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import band, merge, quads, tube, unit
+from divesim.game.apparatus.pool import Pool
+from divesim.game.motion.settings import YARD, Gridiron
+from divesim.game.venue import stands
+from divesim.game.venue.deck import outline
+from divesim.game.venue.ground import HALF_WIDTH
+from divesim.game.venue.palette import WHITE, Z
 
 GOAL_LINE, END_LINE, SIDELINE = 50, 60, 80 / 3
 HASH = 18.5 / 6  # from the middle to the inbounds lines, and to each upright

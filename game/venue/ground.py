@@ -5,10 +5,10 @@ from functools import lru_cache
 import esper
 import numpy as np
 
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import quads, tiled
-from game.venue.palette import Z
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import quads, tiled
+from divesim.game.venue.palette import Z
 
 COLOUR = rgb("#8f9a96")
 HALF_WIDTH = 1500.0  # m, which reaches the horizon

@@ -7,17 +7,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import band, box, card, merge, pictured, quads, reverse
-from game.content.pool import Pool
-from game.venue import scoreboard
-from game.venue.deck import outline
-from game.venue.paintings import interior
-from game.venue.palette import DECK_LEVEL, LAMP, PAINTED, X, Z
-from game.venue.plan import Plan
-from game.venue.stands import bowl_of
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import band, box, card, merge, pictured, quads, reverse
+from divesim.game.apparatus.pool import Pool
+from divesim.game.venue import scoreboard
+from divesim.game.venue.deck import outline
+from divesim.game.venue.paintings import interior
+from divesim.game.venue.palette import DECK_LEVEL, LAMP, PAINTED, X, Z
+from divesim.game.venue.plan import Plan
+from divesim.game.venue.stands import bowl_of
 
 LEAST_EAVES = 16.0  # m, which leaves the 10 m platform its headroom
 RISE = 6.0  # m from the eaves to the crown

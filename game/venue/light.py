@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.colours import rgb
-from engine.scenery import Lighting
-from game.content.pool import Pool
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Lighting
+from divesim.game.apparatus.pool import Pool
 
 DUSK_SKY = np.array([0.45, 0.34, 0.46])  # what is left of the day's colour overhead
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.arrays import Floats, in_pairs
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import box, card, merge, tube, unit
-from game.content.pool import Pool
-from game.venue import scoreboard
-from game.venue.deck import outline
-from game.venue.paintings import scenery
-from game.venue.palette import LAMP, LEVEL, STEEL, WHITE, Z
-from game.venue.plan import Plan
-from game.venue.rails import SIDES
-from game.venue.stands import FLAG, bowl_of, flag_posts, stations
+from divesim.engine.math.arrays import Floats, in_pairs
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import box, card, merge, tube, unit
+from divesim.game.apparatus.pool import Pool
+from divesim.game.venue import scoreboard
+from divesim.game.venue.deck import outline
+from divesim.game.venue.paintings import scenery
+from divesim.game.venue.palette import LAMP, LEVEL, STEEL, WHITE, Z
+from divesim.game.venue.plan import Plan
+from divesim.game.venue.rails import SIDES
+from divesim.game.venue.stands import FLAG, bowl_of, flag_posts, stations
 
 MURAL = 2.6  # m high
 MAST = 17.0  # m high

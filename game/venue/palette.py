@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.colours import rgb
+from divesim.engine.math.colours import rgb
 
 DECK_LEVEL = 0.2  # m above the water
 X, Y, Z = np.eye(3)

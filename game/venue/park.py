@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import band, merge, smooth, tube, unit
-from game.content.pool import Pool
-from game.venue import outdoors
-from game.venue.deck import outline
-from game.venue.paintings import scenery
-from game.venue.palette import LEVEL, PAINTED, STEEL, WHITE, Z
-from game.venue.plan import Plan
-from game.venue.rails import SIDES
-from game.venue.stands import Bowl, bowl_of, stations
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import band, merge, smooth, tube, unit
+from divesim.game.apparatus.pool import Pool
+from divesim.game.venue import outdoors
+from divesim.game.venue.deck import outline
+from divesim.game.venue.paintings import scenery
+from divesim.game.venue.palette import LEVEL, PAINTED, STEEL, WHITE, Z
+from divesim.game.venue.plan import Plan
+from divesim.game.venue.rails import SIDES
+from divesim.game.venue.stands import Bowl, bowl_of, stations
 
 VAULT = 5.0  # m, about the width of one in the canopy
 HILLS = 350.0  # m away

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from game.content.place import PLACES, Place
-from game.content.pool import Pool
+from divesim.game.apparatus.place import PLACES, Place
+from divesim.game.apparatus.pool import Pool
 
 PLATFORMS = [place for place in reversed(PLACES.values()) if not place.springboard]
 # All in metres.

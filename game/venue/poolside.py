@@ -5,20 +5,20 @@ from functools import lru_cache
 import esper
 import numpy as np
 
-from engine.bodies import Figure
-from engine.colours import rgb
-from engine.scenery import Basin, Lighting, Mesh, bending
-from engine.scenery.shapes import merge, placed
-from engine.schedule import World
-from engine.water.fluid import FluidColumns
-from game.board import Springboard
-from game.content.place import Place
-from game.content.pool import Pool
-from game.venue import coast, deck, hall, park, springboards, stands, tower
-from game.venue.light import lighting
-from game.venue.paintings import signs
-from game.venue.palette import DECK_LEVEL
-from game.venue.plan import LiveBoard, plan_of
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.ecs.schedule import World
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Basin, Lighting, Mesh, bending
+from divesim.engine.scene.shapes import merge, placed
+from divesim.engine.water.fluid import FluidColumns
+from divesim.game.apparatus.place import Place
+from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.springboard import Springboard
+from divesim.game.venue import coast, deck, hall, park, springboards, stands, tower
+from divesim.game.venue.light import lighting
+from divesim.game.venue.paintings import signs
+from divesim.game.venue.palette import DECK_LEVEL
+from divesim.game.venue.plan import LiveBoard, plan_of
 
 POOL_TILE = 0.25  # m
 SETTINGS = {"park": park.build, "coast": coast.build, "hall": hall.build}

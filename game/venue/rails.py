@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.scenery import Mesh
-from engine.scenery.shapes import tube
-from game.venue.palette import STEEL
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import tube
+from divesim.game.venue.palette import STEEL
 
 SIDES = 3  # of a thin tube, which looks round with no more
 POST_SPACING = 2.0  # m at most

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import box, card, merge
-from game.content.pool import Pool
-from game.venue.light import in_the_stands
-from game.venue.paintings import signs
-from game.venue.palette import DECK_LEVEL, PAINTED
-from game.venue.plan import Plan
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import box, card, merge
+from divesim.game.apparatus.pool import Pool
+from divesim.game.venue.light import in_the_stands
+from divesim.game.venue.paintings import signs
+from divesim.game.venue.palette import DECK_LEVEL, PAINTED
+from divesim.game.venue.plan import Plan
 
 SCREEN = (8.0, 4.5)  # m
 SCREEN_FOOT, SCREEN_Y = 4.4, -5.0  # m, its lower left corner: beside the tower in the wide shot

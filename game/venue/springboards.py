@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import band, box, merge, placed, quads, smooth, tube
-from game.board import MIDDLE, THICKNESS, WIDTH, fulcrum_place
-from game.content.board import Board
-from game.content.place import PLACES, Place
-from game.content.pool import Pool
-from game.venue.palette import DECK_LEVEL, STEEL, WHITE
-from game.venue.plan import Plan
-from game.venue.rails import SIDES, railing
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import band, box, merge, placed, quads, smooth, tube
+from divesim.game.apparatus.board import Board
+from divesim.game.apparatus.place import PLACES, Place
+from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.springboard import MIDDLE, THICKNESS, WIDTH, fulcrum_place
+from divesim.game.venue.palette import DECK_LEVEL, STEEL, WHITE
+from divesim.game.venue.plan import Plan
+from divesim.game.venue.rails import SIDES, railing
 
 SPARE_FULCRUM = 5
 SLICES, RIBS = 24, 4  # along a board that bends, and across its underside

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, in_pairs
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import band, card, merge, quads, reverse, unit
-from game.content.pool import Pool
-from game.venue.light import in_the_stands
-from game.venue.paintings import people, signs
-from game.venue.palette import DECK_LEVEL, LEVEL, PAINTED, Z
-from game.venue.plan import Plan
+from divesim.engine.math.arrays import Floats, in_pairs
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import band, card, merge, quads, reverse, unit
+from divesim.game.apparatus.pool import Pool
+from divesim.game.venue.light import in_the_stands
+from divesim.game.venue.paintings import people, signs
+from divesim.game.venue.palette import DECK_LEVEL, LEVEL, PAINTED, Z
+from divesim.game.venue.plan import Plan
 
 TREAD, RISER = 0.85, 0.48  # m
 HOARDING = 1.1  # m high

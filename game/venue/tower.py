@@ -6,16 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Floats, in_pairs
-from engine.colours import rgb
-from engine.scenery import Mesh
-from engine.scenery.shapes import band, box, card, merge, placed, quads, smooth, tiled
-from game.content.place import PLACES, Place
-from game.content.pool import Pool
-from game.venue.paintings import signs
-from game.venue.palette import DECK_LEVEL
-from game.venue.plan import PLATFORMS, SIDE_OVERHANG, Plan
-from game.venue.rails import railing
+from divesim.engine.math.arrays import Floats, in_pairs
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.shapes import band, box, card, merge, placed, quads, smooth, tiled
+from divesim.game.apparatus.place import PLACES, Place
+from divesim.game.apparatus.pool import Pool
+from divesim.game.venue.paintings import signs
+from divesim.game.venue.palette import DECK_LEVEL
+from divesim.game.venue.plan import PLATFORMS, SIDE_OVERHANG, Plan
+from divesim.game.venue.rails import railing
 
 STOREY = 2.5  # m between landings
 WALKWAY = 1.1  # m wide: a gallery, a landing or a flight

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.motion import Motion
-from engine.scenery.camera import Camera
-from game.content.pool import Pool
-from game.outline import Style
-from game.staging import TrialGround, is_team, setting_of
-from game.viewing.shots import FIXED, SHOTS, of_trial
-from game.viewing.subject import Take
+from divesim.engine.math.arrays import Floats
+from divesim.engine.motion import Motion
+from divesim.engine.scene.camera import Camera
+from divesim.game.apparatus.pool import Pool
+from divesim.game.motion.performers import is_team
+from divesim.game.motion.settings import CrashSite, setting_of
+from divesim.game.viewing.shots import FIXED, SHOTS, of_trial
+from divesim.game.viewing.style import Style
+from divesim.game.viewing.subject import Take
 
 CAMERAS = tuple(SHOTS)
 LOWEST_EYE = 0.5  # m above the water or the ground
@@ -34,7 +35,7 @@ class Director:
 
     def style_for(self, motion: Motion) -> Style:
         setting = setting_of(motion)
-        usual = setting.style if isinstance(setting, TrialGround) else None
+        usual = setting.style if isinstance(setting, CrashSite) else None
         return Style(self.style or usual or Style.SKIN)
 
     def cut_to(self, shot: str) -> None:

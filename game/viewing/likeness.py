@@ -1,14 +1,14 @@
 """The components that show a performer: a diver's skin, or bones."""
 
-from engine.arrays import Floats
-from engine.bodies import Figure
-from engine.colours import rgb
-from engine.motion import Performer
-from engine.scenery import Instances
-from engine.scenery.bones import Bones
-from engine.surfaces.skin import Skin
-from game.diver.surface import build_skin
-from game.staging import diver_of
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.colours import rgb
+from divesim.engine.motion import Performer
+from divesim.engine.scene import Instances
+from divesim.engine.scene.bones import Bones
+from divesim.engine.surfaces.skin import Skin
+from divesim.game.athlete.surface import build_skin
+from divesim.game.motion.performers import diver_of
 
 CLEAR = 0.45  # the opacity of a body whose bones are to be seen
 

@@ -11,17 +11,18 @@ from functools import partial
 import esper
 import numpy as np
 
-from engine.arrays import Floats, in_pairs
-from engine.bodies import Figure
-from engine.colours import rgb
-from engine.errors import BadInput
-from engine.motion import Channel, Motion, Performer, kinematics
-from engine.quaternions import IDENTITY, about, matrices, rotate, times
-from engine.scenery.overlays import Dots, Lines
-from engine.scenery.shapes import unit
-from game.diver.surface import build_skin
-from game.staging import TrialGround, diver_of, flight_of, setting_of
-from game.viewing.likeness import likeness, statues
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.math.arrays import Floats, in_pairs
+from divesim.engine.math.colours import rgb
+from divesim.engine.math.quaternions import IDENTITY, about, matrices, rotate, times
+from divesim.engine.motion import Channel, Motion, Performer, kinematics
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.scene.overlays import Dots, Lines
+from divesim.engine.scene.shapes import unit
+from divesim.game.athlete.surface import build_skin
+from divesim.game.motion.performers import diver_of, flight_of
+from divesim.game.motion.settings import CrashSite, setting_of
+from divesim.game.viewing.likeness import likeness, statues
 
 Entities = list[tuple[object, ...]]
 Overlay = Callable[[float], Entities]
@@ -42,7 +43,7 @@ class Overlays:
     clock: bool | None = None  # None for one in a trial only
 
     def timed(self, motion: Motion) -> bool:
-        return isinstance(setting_of(motion), TrialGround) if self.clock is None else self.clock
+        return isinstance(setting_of(motion), CrashSite) if self.clock is None else self.clock
 
     def check(self, motion: Motion, performer: Performer) -> None:
         """Refuse an overlay that would show nothing of this performer."""

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.errors import BadInput, printable
-from engine.files import replacing
-from engine.motion import Channel, Motion, Performer, kinematics
-from engine.quaternions import matrices
-from game.origin import protect_inputs
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.quaternions import matrices
+from divesim.engine.motion import Channel, Motion, Performer, kinematics
+from divesim.engine.runtime.errors import BadInput, printable
+from divesim.engine.runtime.files import replacing
+from divesim.game.motion.origin import protect_inputs
 
 MOST_DRAWN = 8  # lines in one plot of a picture
 

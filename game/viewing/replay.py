@@ -6,18 +6,19 @@ from functools import partial
 import esper
 import numpy as np
 
-from engine.arrays import Floats
-from engine.bodies import Skeleton
-from engine.closing import Closing
-from engine.motion import Motion, Prop, playback
-from engine.motion.history import History
-from engine.motion.recorder import Role
-from engine.motion.timeline import SLACK, Timeline
-from engine.schedule import STEP, World
-from game import water
-from game.board import Springboard, chain_of
-from game.diver.body import build_body
-from game.staging import BOARDS, Poolside, diver_of, setting_of
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.ecs.schedule import STEP, World
+from divesim.engine.math.arrays import Floats
+from divesim.engine.motion import Motion, Prop, playback
+from divesim.engine.motion.history import History
+from divesim.engine.motion.recorder import Tag
+from divesim.engine.motion.timeline import SLACK, Timeline
+from divesim.engine.runtime.closing import Closing
+from divesim.game.apparatus.springboard import Springboard, chain_of
+from divesim.game.athlete.body import build_body
+from divesim.game.motion.performers import diver_of
+from divesim.game.motion.settings import BOARDS, Poolside, setting_of
+from divesim.game.simulation import water
 
 MEMORY = 128 * 2**20  # bytes of water kept to go back to
 PATIENCE = 0.05  # s
@@ -30,7 +31,7 @@ class Replay(Closing):
         self.world = World()
         playback.install(self.world, motion)
         figures = [
-            playback.spawn(each, each.skeleton, Role(each.name)) for each in motion.performers
+            playback.spawn(each, each.skeleton, Tag(each.name)) for each in motion.performers
         ]
         self.history: History | None = None
         if isinstance(setting := setting_of(motion), Poolside):

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.motion import kinematics
-from engine.quaternions import matrices
-from engine.scenery.camera import UP, Camera
-from game.staging import is_team
-from game.viewing.subject import Take, beyond, ease
+from divesim.engine.math.quaternions import matrices
+from divesim.engine.motion import kinematics
+from divesim.engine.scene.camera import UP, Camera
+from divesim.game.motion.performers import is_team
+from divesim.game.viewing.subject import Take, beyond, ease
 
 FIXED = ("wide", "orbit")  # these follow nobody
 

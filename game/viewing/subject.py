@@ -8,13 +8,13 @@ from itertools import product
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from engine.arrays import Floats
-from engine.bodies import Figure
-from engine.curves import smoothstep
-from engine.motion import Motion, Performer, kinematics
-from engine.scenery.camera import Camera
-from game.content.pool import Pool
-from game.staging import BALL, Gridiron, Poolside, TrialGround, setting_of
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.curves import smoothstep
+from divesim.engine.motion import Motion, Performer, kinematics
+from divesim.engine.scene.camera import Camera
+from divesim.game.apparatus.pool import Pool
+from divesim.game.motion.settings import BALL, CrashSite, Gridiron, Poolside, setting_of
 
 REACH = 1.1  # m from the mass centre to the farthest segment, of the figure that the shots suit
 STEADYING, SLACK = 0.5, 0.35  # s over which a shot evens out a path, and m that it may trail by
@@ -30,7 +30,7 @@ class Subject:
         self.motion, self.performer = motion, performer
         setting = setting_of(motion)
         self.pool: Pool | None = setting.pool if isinstance(setting, Poolside) else None
-        self.trial = setting if isinstance(setting, TrialGround) else None
+        self.trial = setting if isinstance(setting, CrashSite) else None
         self.on_field = isinstance(setting, Gridiron)
         self.centre = kinematics.mass_centre(performer)
         self._times = np.arange(motion.time[0], motion.time[-1] + 1 / RATE, 1 / RATE)

@@ -8,18 +8,18 @@ from typing import Any
 import moderngl
 from imgui_bundle import imgui
 
-from engine.render.context import window_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from engine.window import loop
-from engine.window.create import create_window
-from engine.window.governor import Governor
-from engine.window.gui import Gui
-from game.outline import Style
-from game.sources import Request
-from game.viewing.cameras import CAMERAS
-from game.viewing.overlays import OVERLAYS
-from game.window import (
+from divesim.engine.render.context import window_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.window import loop
+from divesim.engine.window.create import create_window
+from divesim.engine.window.governor import Governor
+from divesim.engine.window.gui import Gui
+from divesim.game.api.sources import Request
+from divesim.game.viewing.cameras import CAMERAS
+from divesim.game.viewing.overlays import OVERLAYS
+from divesim.game.viewing.style import Style
+from divesim.game.window import (
     browser,
     commands,
     dialogs,
@@ -32,13 +32,13 @@ from game.window import (
     timeline_bar,
     widgets,
 )
-from game.window.commands import Command
-from game.window.desk import Desk
-from game.window.editors import Editors
-from game.window.first_start import compiling_on_two_cores
-from game.window.settings import Settings
-from game.window.viewer import Viewer
-from game.window.widgets import Box
+from divesim.game.window.commands import Command
+from divesim.game.window.desk import Desk
+from divesim.game.window.editors import Editors
+from divesim.game.window.first_start import compiling_on_two_cores
+from divesim.game.window.settings import Settings
+from divesim.game.window.viewer import Viewer
+from divesim.game.window.widgets import Box
 
 MOST_FRAMES = 240  # a second, where the driver ignores vsync
 PROGRESS = 0.2  # s between frames in which only a progress bar moves
@@ -201,8 +201,8 @@ class App:
             widgets.heading(name)
             if name == "Score":
                 scorecard.draw(viewer.player.motion.report, pending=bool(viewer.player.marking))
-            elif viewer.entry:
-                self._editors[name](viewer.entry)
+            elif viewer.setup:
+                self._editors[name](viewer.setup)
             else:
                 widgets.note("A file holds only poses. Choose a dive to change it.")
 

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from engine.errors import Failure
-from engine.motion import Motion
-from engine.window.job import Errand, Job, Progress
-from game.attempt import Entry
-from game.solver import repertoire
-from game.sources import Request, motion_of
+from divesim.engine.motion import Motion
+from divesim.engine.runtime.errors import Failure
+from divesim.engine.runtime.jobs import Job, Progress, ThreadJob
+from divesim.game.api.sources import Request, motion_of
+from divesim.game.simulation.attempt import Setup
+from divesim.game.solver import cache
 
 NOTICE_TIME = 5.0  # s
 
@@ -20,7 +20,7 @@ NOTICE_TIME = 5.0  # s
 @dataclass
 class Task:
     label: str
-    job: Job | Errand
+    job: Job | ThreadJob
     then: Callable[[Any], None]
     began: float = field(default_factory=time.monotonic)
 
@@ -31,10 +31,10 @@ class Background:
         self.notice = ""  # fades by itself
         self.trouble = ""  # stays until it is dismissed, or something else is shown
         self._fades = 0.0
-        self._cancelled: list[Job | Errand] = []
+        self._cancelled: list[Job | ThreadJob] = []
 
     def start(
-        self, purpose: str, label: str, job: Job | Errand, then: Callable[[Any], None]
+        self, purpose: str, label: str, job: Job | ThreadJob, then: Callable[[Any], None]
     ) -> None:
         self.cancel(purpose)
         self.tasks[purpose] = Task(label, job, then)
@@ -79,16 +79,16 @@ def composed(request: Request, progress: Progress) -> Motion:
     return motion_of(request)
 
 
-def made_ready(entry: Entry, progress: Progress) -> Entry:
-    dive = repertoire.ready(entry.dive, entry.diver, entry.pool, _eager(progress))
-    return replace(entry, dive=dive)
+def made_ready(setup: Setup, progress: Progress) -> Setup:
+    dive = cache.ready(setup.dive, setup.diver, setup.pool, _eager(progress))
+    return replace(setup, dive=dive)
 
 
-def solved_again(entry: Entry, progress: Progress) -> Entry:
-    solution = repertoire.learn(entry.dive, entry.diver, entry.pool, progress=_eager(progress))
+def solved_again(setup: Setup, progress: Progress) -> Setup:
+    solution = cache.learn(setup.dive, setup.diver, setup.pool, progress=_eager(progress))
     if solution.reason:
-        raise Failure(f"no technique for {entry.dive.number}: {solution.reason}")
-    return replace(entry, dive=solution.dive)
+        raise Failure(f"no technique for {setup.dive.number}: {solution.reason}")
+    return replace(setup, dive=solution.dive)
 
 
 def _eager(progress: Progress) -> Progress:

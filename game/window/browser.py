@@ -4,11 +4,11 @@ from collections import Counter
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
-from game.window import search, theme, widgets
-from game.window.desk import Desk
-from game.window.search import Row
-from game.window.widgets import Box, icon, printable
-from game.window.workbench import Kind
+from divesim.game.window import search, theme, widgets
+from divesim.game.window.desk import Desk
+from divesim.game.window.search import Row
+from divesim.game.window.widgets import Box, icon, printable
+from divesim.game.window.workbench import Kind
 
 WIDTH, ROW = 320, 36
 TABS: tuple[tuple[Kind, ...], ...] = (("dive", "diver", "pool"), ("chart", "scene"))

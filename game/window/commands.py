@@ -7,15 +7,15 @@ from typing import Any, get_args
 
 import pyglet
 
-from engine.render.quality import Quality
-from game.outline import Style
-from game.viewing.cameras import CAMERAS
-from game.viewing.overlays import OVERLAYS
-from game.window import files
-from game.window.desk import Desk
-from game.window.dialogs import Question
-from game.window.settings import Side
-from game.window.viewer import COMING
+from divesim.engine.render.quality import Quality
+from divesim.game.viewing.cameras import CAMERAS
+from divesim.game.viewing.overlays import OVERLAYS
+from divesim.game.viewing.style import Style
+from divesim.game.window import files
+from divesim.game.window.desk import Desk
+from divesim.game.window.dialogs import Question
+from divesim.game.window.settings import Side
+from divesim.game.window.viewer import COMING
 
 SPEEDS = (0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SIDE_KEYS = dict(zip(get_args(Side), "ADTS", strict=True))
@@ -74,7 +74,7 @@ def _file(desk: Desk) -> Menu:
     viewer = desk.viewer
 
     def of_a_dive(label: str, keys: str, run: Callable[[], None]) -> Command:
-        return Command(label, keys, run, enabled=lambda: viewer.entry is not None)
+        return Command(label, keys, run, enabled=lambda: viewer.setup is not None)
 
     return [
         [

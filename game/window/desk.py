@@ -5,12 +5,12 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from engine.render.renderer import Renderer
-from engine.window.gui import Gui
-from game.window.dialogs import Dialog
-from game.window.player import Player
-from game.window.settings import Settings
-from game.window.viewer import Viewer
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.window.gui import Gui
+from divesim.game.window.dialogs import Dialog
+from divesim.game.window.player import Player
+from divesim.game.window.settings import Settings
+from divesim.game.window.viewer import Viewer
 
 
 @dataclass

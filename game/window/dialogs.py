@@ -9,8 +9,8 @@ from typing import Protocol
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
-from game.window import theme, widgets
-from game.window.widgets import button, icon, printable
+from divesim.game.window import theme, widgets
+from divesim.game.window.widgets import button, icon, printable
 
 WIDTH, MARGIN, BUTTON = 520, 18, 110
 

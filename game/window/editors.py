@@ -7,16 +7,16 @@ from typing import Any
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 from pydantic import ValidationError
 
-from game.attempt import Entry
-from game.content.dive import Dive
-from game.content.spec import Spec, Table
-from game.content.technique import State
-from game.diver.joints import AXES, AXES_NAMED
-from game.staging import Poolside, setting_of
-from game.window import files, form, scorecard, widgets
-from game.window.desk import Desk
-from game.window.widgets import icon, printable
-from game.window.workbench import Kind
+from divesim.game.athlete.joints import AXES, AXES_NAMED
+from divesim.game.content.spec import Spec, Table
+from divesim.game.dives.dive import Dive
+from divesim.game.dives.technique import State
+from divesim.game.motion.settings import Poolside, setting_of
+from divesim.game.simulation.attempt import Setup
+from divesim.game.window import files, form, scorecard, widgets
+from divesim.game.window.desk import Desk
+from divesim.game.window.widgets import icon, printable
+from divesim.game.window.workbench import Kind
 
 DIVER_UNITS = {"sex": "", "height": "m", "mass": "kg", "strength": ""}
 BOARD_UNITS = {"length": "m", "mass": "kg", "stiffness": "N/m"}
@@ -31,28 +31,28 @@ class Editors:
         self._desk, self._viewer = desk, desk.viewer
         self._state, self._tab = 0, next(iter(TABS))  # what the technique panel shows
 
-    def athlete(self, entry: Entry) -> None:
+    def athlete(self, setup: Setup) -> None:
         with self._page("diver"):
-            self._change("diver", form.controls(entry.diver, DIVER_UNITS, only=DIVER_UNITS))
+            self._change("diver", form.controls(setup.diver, DIVER_UNITS, only=DIVER_UNITS))
             self._outcome()
 
-    def board(self, entry: Entry) -> None:
+    def board(self, setup: Setup) -> None:
         setting = setting_of(self._desk.player.motion)
-        if not (isinstance(setting, Poolside) and setting.fulcrum and entry.dive.place.springboard):
+        if not (isinstance(setting, Poolside) and setting.fulcrum and setup.dive.place.springboard):
             widgets.note("This dive is from a platform. Choose one from 1m or 3m.")
             return
         with self._page("pool", "dive"):
             field = form.fields_of(Dive)["fulcrum"] | {"optional": False}
             field["description"] = "9 is the softest. It is saved with the dive."
-            fulcrum = entry.dive.fulcrum or setting.fulcrum
+            fulcrum = setup.dive.fulcrum or setting.fulcrum
             if (moved := form.control("fulcrum", field, fulcrum)) != fulcrum:
                 self._change("dive", {"fulcrum": moved})
-            if changes := form.controls(entry.pool.board, BOARD_UNITS):
-                self._change("pool", {"board": _table(entry.pool.board) | changes})
+            if changes := form.controls(setup.pool.board, BOARD_UNITS):
+                self._change("pool", {"board": _table(setup.pool.board) | changes})
             self._outcome()
 
-    def technique(self, entry: Entry) -> None:
-        states = entry.dive.states
+    def technique(self, setup: Setup) -> None:
+        states = setup.dive.states
         self._choose_state(states)
         self._tab = widgets.tabs({tab: tab for tab in TABS}, self._tab)
         with self._page("dive"), imgui_ctx.push_id(f"{self._state} {self._tab}"):
@@ -76,7 +76,7 @@ class Editors:
     def _change(self, kind: Kind, changes: Table) -> None:
         if not changes:
             return
-        spec = getattr(self._viewer.entry, kind)
+        spec = getattr(self._viewer.setup, kind)
         try:
             changed = type(spec).model_validate(_table(spec) | changes)
         except ValidationError as invalid:

@@ -7,17 +7,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine.errors import Failure
-from engine.window.job import Errand, Job
-from game.content.saving import Exists
-from game.formats.recordings import write_recording
-from game.sources import READERS
-from game.viewing import film
-from game.window import dialogs, theme, widgets
-from game.window.desk import Desk
-from game.window.dialogs import Dialog, FileDialog
-from game.window.viewer import Viewer
-from game.window.workbench import Kind
+from divesim.engine.runtime.errors import Failure
+from divesim.engine.runtime.jobs import Job, ThreadJob
+from divesim.game.api.sources import READERS
+from divesim.game.content.saving import Exists
+from divesim.game.formats.recordings import write_recording
+from divesim.game.rendering import film
+from divesim.game.window import dialogs, theme, widgets
+from divesim.game.window.desk import Desk
+from divesim.game.window.dialogs import Dialog, FileDialog
+from divesim.game.window.viewer import Viewer
+from divesim.game.window.workbench import Kind
 
 WIDEST = {".mp4": 1920, ".gif": 640}  # pixels; a video is otherwise as large as the window
 
@@ -37,7 +37,7 @@ def save_as(desk: Desk, what: str, suffixes: Sequence[str], write: Callable[[Pat
     def begin(path: Path) -> None:
         if (purpose := f"saving {path}") in desk.viewer.background.tasks:
             raise Failure(f"{path.name} is still being saved; save it again in a moment")
-        _start(desk, purpose, "Saving", Errand(partial(write, path)), path)
+        _start(desk, purpose, "Saving", ThreadJob(partial(write, path)), path)
 
     _ask_where(desk, what, suffixes, begin)
 
@@ -102,7 +102,7 @@ def _ask_where(
     desk.ask(FileDialog(f"Save {what}", folder, suffixes, chosen, name))
 
 
-def _start(desk: Desk, purpose: str, verb: str, job: Job | Errand, path: Path) -> None:
+def _start(desk: Desk, purpose: str, verb: str, job: Job | ThreadJob, path: Path) -> None:
     background = desk.viewer.background
     background.start(purpose, f"{verb} {path.name}", job, lambda _: background.say(f"Saved {path}"))
 

@@ -6,19 +6,19 @@ from contextlib import AbstractContextManager
 import numpy as np
 from numba.core import event
 
-from engine.bodies import Figure
-from engine.render import caustics, spray
-from engine.scenery.camera import UP
-from engine.water.fluid import FluidColumns
-from engine.water.immersion import immerse
-from engine.water.particles import Particles
-from engine.window.job import Job, Progress
-from game import water
-from game.content import BUILT_IN
-from game.content.diver import Diver
-from game.content.reader import read
-from game.diver.body import build_body
-from game.diver.surface import build_skin
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.render import caustics, spray
+from divesim.engine.runtime.jobs import Job, Progress
+from divesim.engine.scene.camera import UP
+from divesim.engine.water.fluid import FluidColumns
+from divesim.engine.water.immersion import immerse
+from divesim.engine.water.particles import Particles
+from divesim.game.athlete.body import build_body
+from divesim.game.athlete.diver import Diver
+from divesim.game.athlete.surface import build_skin
+from divesim.game.content import BUILT_IN
+from divesim.game.content.reader import read
+from divesim.game.simulation import water
 
 
 def compiling_on_two_cores() -> AbstractContextManager[None]:

@@ -7,9 +7,9 @@ from typing import Any
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
-from game.content.schema import descriptions
-from game.content.spec import Spec, Table
-from game.window import theme
+from divesim.game.content.schema import descriptions
+from divesim.game.content.spec import Spec, Table
+from divesim.game.window import theme
 
 LABELS = 0.47  # of the panel's width
 LONG = 10  # a range from 0 to this or more is mostly used near 0, as that of seconds is

@@ -2,22 +2,22 @@
 
 import time
 
-from engine.motion import Notes
-from game.attempt import Attempt, Entry
-from game.performing import record_of
+from divesim.engine.motion import Notes
+from divesim.game.simulation.attempt import Attempt, Setup
+from divesim.game.simulation.record import record_of
 
 
 class Marking:
     """Runs the dive again in real water, a little at a time, and at last fills in its report."""
 
-    def __init__(self, entry: Entry, report: Notes) -> None:
-        self._entry, self._report = entry, report
+    def __init__(self, setup: Setup, report: Notes) -> None:
+        self._setup, self._report = setup, report
         self._attempt: Attempt | None = None  # made late, as a slider under the hand never needs it
 
     def work(self, seconds: float) -> bool:
         """Whether it is done."""
         deadline = time.perf_counter() + seconds
-        attempt = self._attempt = self._attempt or Attempt(self._entry)
+        attempt = self._attempt = self._attempt or Attempt(self._setup)
         while not attempt.finished:
             if time.perf_counter() > deadline:
                 return False

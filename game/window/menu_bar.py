@@ -2,9 +2,9 @@
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
-from game.window import theme, widgets
-from game.window.commands import Command, Menu
-from game.window.widgets import Box, icon
+from divesim.game.window import theme, widgets
+from divesim.game.window.commands import Command, Menu
+from divesim.game.window.widgets import Box, icon
 
 HEIGHT = 35
 SWITCHES = {

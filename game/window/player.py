@@ -1,15 +1,15 @@
 """A Motion being played, with the camera and the overlays that outlast it."""
 
-from engine.motion import Motion
-from engine.motion.timeline import SLACK, Timeline
-from engine.render.renderer import Renderer
-from game.attempt import Entry
-from game.staging import usual_speed
-from game.viewing.cameras import Director, usual_shot
-from game.viewing.overlays import Overlays
-from game.viewing.picture import Picture
-from game.viewing.replay import PATIENCE, Replay
-from game.window.marking import Marking
+from divesim.engine.motion import Motion
+from divesim.engine.motion.timeline import SLACK, Timeline
+from divesim.engine.render.renderer import Renderer
+from divesim.game.motion.settings import usual_speed
+from divesim.game.rendering.picture import Picture
+from divesim.game.simulation.attempt import Setup
+from divesim.game.viewing.cameras import Director, usual_shot
+from divesim.game.viewing.overlays import Overlays
+from divesim.game.viewing.replay import PATIENCE, Replay
+from divesim.game.window.marking import Marking
 
 # A slow frame skips more water, which must still be run. So the water may take this share of the
 # last frame's length, up to a limit that keeps the window answering.
@@ -17,9 +17,9 @@ WATER_SHARE, MOST_PATIENCE = 2 / 3, 1.0  # the latter in s
 
 
 class Player:
-    """A motion that comes with its `entry` is a sketch of that dive, and gets its report later."""
+    """A motion that comes with its `setup` is a sketch of that dive, and gets its report later."""
 
-    def __init__(self, motion: Motion, entry: Entry | None = None) -> None:
+    def __init__(self, motion: Motion, setup: Setup | None = None) -> None:
         self.director = Director(usual_shot(motion))
         self.overlays = Overlays()
         self._replay = Replay(motion)
@@ -29,7 +29,7 @@ class Player:
         self._loading = True  # whether the time since the last `advance` went on loading
         self._patience = PATIENCE  # s that the next frame may spend on water
         self.marking: Marking | None = None  # while the report has yet to come
-        self._mark(entry)
+        self._mark(setup)
 
     @property
     def motion(self) -> Motion:
@@ -63,7 +63,7 @@ class Player:
     def state_at(self, moment: float) -> str:
         return next((name for name, start, _ in reversed(self.states) if start <= moment), "")
 
-    def load(self, motion: Motion, fresh: bool, entry: Entry | None = None) -> None:
+    def load(self, motion: Motion, fresh: bool, setup: Setup | None = None) -> None:
         """Unless it is fresh, it carries on from the present moment."""
         old, self._replay, self._picture = self._replay, Replay(motion), None
         self._loading = True
@@ -78,7 +78,7 @@ class Player:
         if self.director.performer >= len(motion.performers):
             self.director.performer = 0
         old.close()
-        self._mark(entry)
+        self._mark(setup)
 
     def make_room(self) -> None:
         """For the next motion to be worked out in."""
@@ -152,7 +152,7 @@ class Player:
         self._mark(None)
         self._replay.close()
 
-    def _mark(self, entry: Entry | None) -> None:
+    def _mark(self, setup: Setup | None) -> None:
         if self.marking:
             self.marking.close()
-        self.marking = Marking(entry, self.motion.report) if entry else None
+        self.marking = Marking(setup, self.motion.report) if setup else None

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx, implot
 
-from engine.arrays import Floats
-from engine.motion import Motion
-from game.viewing.plots import Plot, plots_of, write_plots
-from game.window import files, form, theme, widgets
-from game.window.desk import Desk
-from game.window.widgets import Box, icon, printable
+from divesim.engine.math.arrays import Floats
+from divesim.engine.motion import Motion
+from divesim.game.viewing.plots import Plot, plots_of, write_plots
+from divesim.game.window import files, form, theme, widgets
+from divesim.game.window.desk import Desk
+from divesim.game.window.widgets import Box, icon, printable
 
 HEIGHT, NARROWEST = 240, 190
 FEW = 4  # lines; a plot with more shows those that are ticked

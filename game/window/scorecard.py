@@ -2,11 +2,11 @@
 
 from imgui_bundle import ImVec2, imgui
 
-from engine.motion import Notes
-from game.report import difficulty_in_words
-from game.rules.judging import over_or_short
-from game.rules.scoring import counted, counting
-from game.window import theme, widgets
+from divesim.engine.motion import Notes
+from divesim.game.rules.judging import over_or_short
+from divesim.game.rules.scoring import counted, counting
+from divesim.game.simulation.report import difficulty_in_words
+from divesim.game.window import theme, widgets
 
 PENDING = "It is being measured and marked."
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from engine.errors import BadInput
-from game.content.kinds import KINDS
-from game.content.library import Library
-from game.content.place import PLACES
-from game.rules.number import DiveNumber
-from game.sources import PLAYED, Request
-from game.window.workbench import Kind
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.api.sources import PLAYED, Request
+from divesim.game.apparatus.place import PLACES
+from divesim.game.content.kinds import KINDS
+from divesim.game.content.library import Library
+from divesim.game.rules.number import DiveNumber
+from divesim.game.window.workbench import Kind
 
 
 class Row(NamedTuple):
@@ -54,7 +54,7 @@ def matching(rows: list[Row], query: str) -> list[Row]:
 def why_nothing(query: str) -> str:
     if typed := re.match(r"\s*\d{3}\w*", query):
         try:
-            DiveNumber.parse(typed[0])
+            DiveNumber.parse(typed[0]).to_perform()
         except BadInput as fault:
             return str(fault)
     return "Nothing matches."

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from engine.errors import Failure
-from engine.files import replacing
-from engine.render.quality import Quality
-from game.content import folders
+from divesim.engine.render.quality import Quality
+from divesim.engine.runtime.errors import Failure
+from divesim.engine.runtime.files import replacing
+from divesim.game.content import folders
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx
 
-from engine.window.job import Errand
-from game.window import theme, widgets
-from game.window.viewer import Viewer
-from game.window.widgets import Box, icon, printable
+from divesim.engine.runtime.jobs import ThreadJob
+from divesim.game.window import theme, widgets
+from divesim.game.window.viewer import Viewer
+from divesim.game.window.widgets import Box, icon, printable
 
 TURN_PER_POINT = 0.006  # rad
 ZOOM_PER_NOTCH = 0.9
@@ -97,7 +97,7 @@ def _messages(viewer: Viewer, box: Box) -> None:
             if widgets.button("Dismiss"):
                 background.trouble = ""
         for purpose, task in list(background.tasks.items()):
-            if isinstance(task.job, Errand):
+            if isinstance(task.job, ThreadJob):
                 imgui.text(printable(f"{task.label}…"))
                 continue
             imgui.text(printable(task.label))

@@ -5,7 +5,7 @@ from pathlib import Path
 import imgui_bundle
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
 
-from engine.colours import rgb
+from divesim.engine.math.colours import rgb
 
 FONTS = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
 SMALL, BODY, HEADING, HUGE = 13.0, 15.0, 19.0, 44.0

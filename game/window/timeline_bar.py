@@ -4,10 +4,10 @@ import math
 
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
-from game.window import menu_bar, theme, widgets
-from game.window.commands import SPEEDS, Command, Menu
-from game.window.player import Player
-from game.window.widgets import Box, icon, printable
+from divesim.game.window import menu_bar, theme, widgets
+from divesim.game.window.commands import SPEEDS, Command, Menu
+from divesim.game.window.player import Player
+from divesim.game.window.widgets import Box, icon, printable
 
 HEIGHT, TRACK = 78, 24
 BUTTONS = {

@@ -5,20 +5,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast, get_args
 
-from engine.errors import BadInput
-from engine.motion import Motion
-from engine.render.renderer import Renderer
-from engine.window.job import Errand, Job
-from game.attempt import Entry
-from game.content.dive import Build
-from game.diver.body import forget_bodies
-from game.diver.surface import forget_skins
-from game.performing import sketch
-from game.solver.repertoire import ready
-from game.sources import PLAYED, Request, motion_of, reader_of
-from game.window.background import Background, composed, made_ready, solved_again
-from game.window.player import Player
-from game.window.workbench import Choice, Kind, Workbench
+from divesim.engine.motion import Motion
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.jobs import Job, ThreadJob
+from divesim.game.api.sources import PLAYED, Request, motion_of, reader_of
+from divesim.game.athlete.body import forget_bodies
+from divesim.game.athlete.surface import forget_skins
+from divesim.game.dives.dive import Build
+from divesim.game.simulation.attempt import Setup
+from divesim.game.simulation.record import sketch
+from divesim.game.solver.cache import ready
+from divesim.game.window.background import Background, composed, made_ready, solved_again
+from divesim.game.window.player import Player
+from divesim.game.window.workbench import Choice, Kind, Workbench
 
 SPARE_TIME = 0.008  # s of each frame, for marking a dive
 COMING = "solve", "ghost"  # the purposes of tasks that end in something new on show
@@ -33,15 +33,15 @@ class Wish(NamedTuple):
 
 
 class Viewer:
-    """Shows a dive, which is `entry`, or else the file that its request names."""
+    """Shows a dive, which is `setup`, or else the file that its request names."""
 
     def __init__(self, request: Request) -> None:
         """Raises Failure if the request cannot be met. Later trouble goes on screen."""
         self.background = Background()
         self.bench = Workbench(request.library)
         self._request = request
-        self._stale = False  # whether `entry` has been edited since it was last run
-        self.entry: Entry | None = None
+        self._stale = False  # whether `setup` has been edited since it was last run
+        self.setup: Setup | None = None
         try:
             self.choice: Choice = {
                 "diver": self.bench.named("diver", request.diver),
@@ -50,10 +50,10 @@ class Viewer:
             self.choice |= self._played(request)
             if not reader_of(request):
                 self.choice["dive"] = self.bench.dive(request)
-                entry = _entry(self.choice)
-                self.entry = replace(entry, dive=ready(entry.dive, entry.diver, entry.pool))
-            motion = sketch(self.entry, swim=True) if self.entry else motion_of(request)
-            self.player = Player(motion, self.entry)
+                setup = _setup(self.choice)
+                self.setup = replace(setup, dive=ready(setup.dive, setup.diver, setup.pool))
+            motion = sketch(self.setup, swim=True) if self.setup else motion_of(request)
+            self.player = Player(motion, self.setup)
         except BaseException:
             self.bench.close()
             raise
@@ -62,7 +62,7 @@ class Viewer:
 
     @property
     def name(self) -> str:
-        return self.choice["dive"].name if self.entry else self._request.path.stem
+        return self.choice["dive"].name if self.setup else self._request.path.stem
 
     @property
     def faults(self) -> list[str]:
@@ -86,15 +86,15 @@ class Viewer:
     def _reading(self) -> bool:
         """The picture then holds still, as its frames would make that thread ten times slower."""
         tasks = self.background.tasks
-        return any(isinstance(tasks[each].job, Errand) for each in tasks.keys() & COMING)
+        return any(isinstance(tasks[each].job, ThreadJob) for each in tasks.keys() & COMING)
 
     def update(self, seconds: float) -> None:
         self.background.update()
         with self.background.reporting():
             if self.bench.poll():
                 self._reload()
-            if self.entry and self._stale:
-                self._run(self.entry)
+            if self.setup and self._stale:
+                self._run(self.setup)
         self.player.advance(0 if self._reading else seconds)
 
     def draw(self, renderer: Renderer) -> None:
@@ -144,26 +144,26 @@ class Viewer:
         names, index = list(headings), -(step > 0)
         if self._reached in headings:
             index = names.index(self._reached)
-        elif self.entry:  # a dive that is in no content folder
+        elif self.setup:  # a dive that is in no content folder
             ranks = (each.rank() for each in headings.values())
-            index += sum(rank < self.entry.dive.rank() for rank in ranks)
+            index += sum(rank < self.setup.dive.rank() for rank in ranks)
         self._reached = names[(index + step) % len(names)]
         self.choose("dive", f"{self._reached}.toml")
 
     def edit(self, kind: Kind, value: Any) -> None:
         """Run the present technique again with this changed, unsolved."""
-        assert self.entry
-        entry, solved = self.entry, self.entry.dive.solved_for
-        if kind == "dive" and solved and value.states != entry.dive.states:
+        assert self.setup
+        setup, solved = self.setup, self.setup.dive.solved_for
+        if kind == "dive" and solved and value.states != setup.dive.states:
             # Now meant for this diver, so the solver must not replace it when it is next opened.
-            build = Build.of(entry.diver, value.place, entry.pool, solved.fulcrum)
+            build = Build.of(setup.diver, value.place, setup.pool, solved.fulcrum)
             value = value.model_copy(update={"solved_for": build})
         if kind == "diver":  # or one drag of a slider would leave dozens of them behind
             forget_bodies()
             forget_skins()
         self.background.cancel("solve")
         self.choice[kind].draft = value
-        self.entry, self._stale = replace(entry, **{kind: value}), True
+        self.setup, self._stale = replace(setup, **{kind: value}), True
 
     def revert(self, *kinds: Kind) -> None:
         for kind in kinds:
@@ -172,20 +172,20 @@ class Viewer:
             self._fetch(self._shown)
 
     def solve_again(self) -> None:
-        assert self.entry
+        assert self.setup
 
-        def adopt(entry: Entry) -> None:
-            self.edit("dive", entry.dive)
+        def adopt(setup: Setup) -> None:
+            self.edit("dive", setup.dive)
             self.background.say("Solved")
 
         self._asked = self._shown
-        job = Job(partial(solved_again, self.entry))
-        self.background.start("solve", f"Solving {_title(self.entry)}", job, adopt)
+        job = Job(partial(solved_again, self.setup))
+        self.background.start("solve", f"Solving {_title(self.setup)}", job, adopt)
 
     def save(self, kind: Kind, name: str, overwrite: bool = False) -> None:
         """Raises `Exists` rather than replace a file unasked, and Failure for other trouble."""
         item = self.choice[kind]
-        saved = self.bench.save(item, getattr(self.entry, kind), name, overwrite)
+        saved = self.bench.save(item, getattr(self.setup, kind), name, overwrite)
         for choice in (self.choice, self._asked.choice):
             if choice.get(kind) is item:
                 choice[kind] = saved
@@ -204,23 +204,23 @@ class Viewer:
     def _fetch_dive(self, wish: Wish, as_ghost: bool) -> None:
         """At once if it has a technique for this diver, or else when it has been solved."""
 
-        def show(entry: Entry) -> None:
-            self._run(entry, wish.fresh)
+        def show(setup: Setup) -> None:
+            self._run(setup, wish.fresh)
             self.choice = wish.choice
 
-        def haunt(entry: Entry) -> None:
-            self.player.haunt(sketch(entry, swim=True))
+        def haunt(setup: Setup) -> None:
+            self.player.haunt(sketch(setup, swim=True))
 
         if not as_ghost:
             self._asked, self._reached = wish, wish.choice["dive"].name
         purpose, then = ("ghost", haunt) if as_ghost else ("solve", show)
         self.background.cancel(purpose)
-        entry = _entry(wish.choice)
-        if entry.dive.suits(entry.diver, entry.pool):
-            then(entry)
+        setup = _setup(wish.choice)
+        if setup.dive.suits(setup.diver, setup.pool):
+            then(setup)
         else:
-            label = f"Solving {_title(entry)}"
-            self.background.start(purpose, label, Job(partial(made_ready, entry)), then)
+            label = f"Solving {_title(setup)}"
+            self.background.start(purpose, label, Job(partial(made_ready, setup)), then)
 
     def _fetch_file(self, wish: Wish, as_ghost: bool) -> None:
         """In the background, as a long file or a large chart takes seconds."""
@@ -230,26 +230,26 @@ class Viewer:
         def show(motion: Motion) -> None:
             self.player.load(motion, wish.fresh)
             self.choice, self._request, self.background.trouble = choice, request, ""
-            self.entry, self._stale = None, False
+            self.setup, self._stale = None, False
 
         if not as_ghost:
             self._asked = wish._replace(choice=choice)
         if "chart" in choice and choice["chart"].value.pool:  # its dives each need a world
-            job: Job | Errand = Job(partial(composed, replace(request)))
+            job: Job | ThreadJob = Job(partial(composed, replace(request)))
         else:
-            job = Errand(partial(motion_of, request))
+            job = ThreadJob(partial(motion_of, request))
         purpose, then = ("ghost", self.player.haunt) if as_ghost else ("solve", show)
         self.background.start(purpose, f"Opening {request.path.stem}", job, then)
 
-    def _run(self, entry: Entry, fresh: bool = False) -> None:
+    def _run(self, setup: Setup, fresh: bool = False) -> None:
         self._stale = False
         # The fulcrum is fixed here, or a change of diver or board would move it too.
-        dive = entry.dive
+        dive = setup.dive
         fulcrum = dive.fulcrum or (dive.solved_for and dive.solved_for.fulcrum)
-        fixed = replace(entry, dive=dive.model_copy(update={"fulcrum": fulcrum}))
+        fixed = replace(setup, dive=dive.model_copy(update={"fulcrum": fulcrum}))
         self.player.make_room()
         self.player.load(sketch(fixed, swim=True), fresh, fixed)
-        self.entry, self.background.trouble = entry, ""
+        self.setup, self.background.trouble = setup, ""
 
     def _played(self, request: Request) -> Choice:
         """A chart or a scene as an item, so that it runs again when its file changes."""
@@ -263,9 +263,9 @@ class Viewer:
         self.background.say(f"Reloaded {', '.join(item.name for item in changed)}")
         self._fetch(wanted)
         waiting = "solve" in self.background.tasks
-        if self.entry and waiting and any(item in changed for item in self.choice.values()):
-            filed = _entry(self.choice)  # meanwhile, with the technique that there is
-            self._run(filed if filed.dive.states else replace(filed, dive=self.entry.dive))
+        if self.setup and waiting and any(item in changed for item in self.choice.values()):
+            filed = _setup(self.choice)  # meanwhile, with the technique that there is
+            self._run(filed if filed.dive.states else replace(filed, dive=self.setup.dive))
 
 
 def _common(choice: Choice) -> Choice:
@@ -273,10 +273,10 @@ def _common(choice: Choice) -> Choice:
     return {kind: choice[kind] for kind in ("diver", "pool")}
 
 
-def _entry(choice: Choice) -> Entry:
+def _setup(choice: Choice) -> Setup:
     diver = choice["diver"]
-    return Entry(choice["dive"].value, diver.value, diver.name, choice["pool"].value)
+    return Setup(choice["dive"].value, diver.value, diver.name, choice["pool"].value)
 
 
-def _title(entry: Entry) -> str:
-    return f"{entry.dive.number} from {entry.dive.place}"
+def _title(setup: Setup) -> str:
+    return f"{setup.dive.number} from {setup.dive.place}"

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from imgui_bundle import ImVec2, ImVec4, icons_fontawesome_6, imgui, imgui_ctx
 
-from game.window import theme
+from divesim.game.window import theme
 
 T = TypeVar("T")
 _Flags = imgui.WindowFlags_

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from game.charts.script import Script
-from game.content import saving
-from game.content.library import Library
-from game.content.watcher import Live, Watcher
-from game.content.writer import file_name
-from game.sources import Request, dive_of
+from divesim.game.api.sources import Request, dive_of
+from divesim.game.choreography.script import Script
+from divesim.game.content import saving
+from divesim.game.content.library import Library
+from divesim.game.content.watcher import Live, Watcher
+from divesim.game.content.writer import file_name
 
 Kind = Literal["dive", "diver", "pool", "chart", "scene"]
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from engine.bodies import Skeleton
-from engine.motion import Motion, Performer, Prop
-from game.sources import Request, motion_of
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.motion import Motion, Performer, Prop
+from divesim.game.api.sources import Request, motion_of
 
 
 @pytest.fixture(scope="session")

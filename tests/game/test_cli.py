@@ -8,8 +8,8 @@ from pkgutil import iter_modules
 import numpy as np
 import pytest
 
-from game import bench
-from game.content import BUILT_IN
+from divesim.game import bench
+from divesim.game.content import BUILT_IN
 
 
 def test_simulate_reports_a_dive_and_writes_its_trace(divesim, tmp_path):
@@ -113,7 +113,9 @@ def test_bench_gives_each_cost_beside_its_baseline(divesim):
 
 
 def test_every_benchmark_that_is_written_can_be_asked_for():
-    modules = [import_module(f"game.bench.{each.name}") for each in iter_modules(bench.__path__)]
+    modules = [
+        import_module(f"divesim.game.bench.{each.name}") for each in iter_modules(bench.__path__)
+    ]
     assert {module for module in modules if hasattr(module, "BENCHMARKS")} == set(bench.PARTS)
 
 

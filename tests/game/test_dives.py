@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from engine.schedule import GRAVITY, STEP
-from game.attempt import Attempt, Entry
-from game.content.library import Library
-from game.content.place import PLACES
-from game.diver.joints import AXES, SEGMENTS
-from game.formats.trace import write_trace
-from game.rules.number import Group, Position
-from game.solver.repertoire import shipped
-from game.solver.trial import Trial
+from divesim.engine.ecs.schedule import GRAVITY, STEP
+from divesim.game.apparatus.place import PLACES
+from divesim.game.athlete.joints import AXES, SEGMENTS
+from divesim.game.content.library import Library
+from divesim.game.rules.number import Group, Position
+from divesim.game.simulation.attempt import Attempt, Setup
+from divesim.game.simulation.trace import write_trace
+from divesim.game.solver.cache import shipped
+from divesim.game.solver.objective import Objective
 
 SHIPPED = {f"{dive.number}-{dive.place}-{dive.approach_used}": dive for dive in shipped().values()}
 
@@ -26,8 +26,8 @@ class Flown:
         still = self.pool.model_copy(
             update={"agitation": 0}
         )  # quicker, and the same until the entry
-        with Attempt(Entry(dive, self.diver, "default", still)) as attempt:
-            while attempt.logbook.wet_since is None and not attempt.finished:
+        with Attempt(Setup(dive, self.diver, "default", still)) as attempt:
+            while attempt.sense_log.wet_since is None and not attempt.finished:
                 attempt.world.step()
             self.motion, self.body = attempt.motion(), attempt.body
             self.limits = attempt.control.muscles["limit"]
@@ -119,13 +119,13 @@ def test_it_is_the_dive_that_its_number_names(flown):
 def test_it_survives_every_upset(flown):
     assert flown.dive.solved_for
     assert flown.dive.suits(flown.diver, flown.pool)
-    assert Trial(flown.dive, flown.diver, flown.pool).failing(flown.dive.states) is None
+    assert Objective(flown.dive, flown.diver, flown.pool).failing(flown.dive.states) is None
 
 
 def test_the_outside_referee_passes_it(flown, shared, tmp_path, capsys):
     write_trace(tmp_path / "trace.npz", flown.motion, flown.body)
     referee = runpy.run_path(str(shared / "tools" / "referee.py"))["main"]
-    failed = referee(tmp_path / "trace.npz", str(flown.dive.number), flown.dive.place)
+    failed = referee(tmp_path / "trace.npz", str(flown.dive.number), flown.dive.place.name)
     assert not failed, capsys.readouterr().out
 
 

@@ -12,15 +12,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from engine.errors import BadInput
-from engine.motion.figures import at_frames
-from game.formats.export import Choices, export
-from game.formats.recordings import read_recording
-from game.rules.number import DiveNumber
-from game.sources import Request, motion_of
-from game.staging import diver_of
-from game.viewing import film
-from game.viewing.plots import plots_of
+from divesim.engine.motion.figures import at_frames
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.api.sources import Request, motion_of
+from divesim.game.formats.export import Choices, export
+from divesim.game.formats.recordings import read_recording
+from divesim.game.motion.performers import diver_of
+from divesim.game.rendering import film
+from divesim.game.rules.number import DiveNumber
+from divesim.game.viewing.plots import plots_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

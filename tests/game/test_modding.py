@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft4Validator
 
-from game.content import BUILT_IN
-from game.content.folders import user_content
-from game.content.kinds import KINDS
-from game.content.library import Library
+from divesim.game.content import BUILT_IN
+from divesim.game.content.folders import user_content
+from divesim.game.content.kinds import KINDS
+from divesim.game.content.library import Library
 
 GUIDE = (BUILT_IN.parent / "docs" / "modding.md").read_text("utf-8")
 BLOCKS = re.findall(r"(?s)```(\w+)\n(.*?)```", GUIDE)

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.errors import BadInput
-from game.content import BUILT_IN
-from game.content.place import PLACES
-from game.formats.export import export
-from game.formats.recordings import write_recording
-from game.origin import failures_of
-from game.outline import Style
-from game.sources import OPTIONS, Request, motion_of, with_ghost
-from game.viewing import film
-from game.viewing.cameras import Director
-from game.viewing.overlays import Overlays
-from game.viewing.plots import plots_of, write_plots
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.api.sources import OPTIONS, Request, motion_of, with_ghost
+from divesim.game.apparatus.place import PLACES
+from divesim.game.content import BUILT_IN
+from divesim.game.formats.export import export
+from divesim.game.formats.recordings import write_recording
+from divesim.game.motion.origin import failures_of
+from divesim.game.rendering import film
+from divesim.game.viewing.cameras import Director
+from divesim.game.viewing.overlays import Overlays
+from divesim.game.viewing.plots import plots_of, write_plots
+from divesim.game.viewing.style import Style
 
 STICK = """HIERARCHY
 ROOT a

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 
-from engine.arrays import Floats
-from engine.scenery import Pixels
+from divesim.engine.math.arrays import Floats
+from divesim.engine.scene import Pixels
 
 
 def ink(colour: ArrayLike, alpha: int = 255) -> tuple[int, ...]:

@@ -4,9 +4,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from engine.colours import rgb
-from engine.scenery import Pixels
-from game.venue.paintings.canvas import blank, blend, ink, pixels
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Pixels
+from divesim.game.venue.paintings.canvas import blank, blend, ink, pixels
 
 ROOF, WALL = (0.01, 0.24), (0.26, 1.0)  # their spans of a bay's picture, from the top
 TRUSS_ASPECT = 2

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from engine.arrays import Floats, Ints
-from engine.colours import rgb
-from engine.scenery import Pixels
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Pixels
 
 SEAT_WIDTH, HEIGHT, SEAT_LEVEL = 0.56, 1.4, 0.45  # m
 BLOCK, AISLE = 16, 2  # seats' widths from one aisle to the next, and in an aisle

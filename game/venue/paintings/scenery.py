@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw
 
-from engine.arrays import Floats
-from engine.colours import rgb
-from engine.scenery import Pixels
-from game.venue.paintings.canvas import blank, blend, ink, pixels
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.colours import rgb
+from divesim.engine.scene import Pixels
+from divesim.game.venue.paintings.canvas import blank, blend, ink, pixels
 
 KINDS = 3  # of tree, side by side in their picture
 PANORAMA, SKYLINE, SEA = 2048, 128, 96  # pixels: wide, and high above and below the shore

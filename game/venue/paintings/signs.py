@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from engine.colours import rgb
-from engine.media.fonts import roboto
-from engine.scenery import Pixels
-from game.content.pool import Pool
-from game.venue.paintings.canvas import blank, blend, ink, pixels
-from game.venue.palette import WHITE
+from divesim.engine.math.colours import rgb
+from divesim.engine.media.fonts import roboto
+from divesim.engine.scene import Pixels
+from divesim.game.apparatus.pool import Pool
+from divesim.game.venue.paintings.canvas import blank, blend, ink, pixels
+from divesim.game.venue.palette import WHITE
 
 HOARDING_ASPECT, MURAL_ASPECT = 14, 4
 FLAGS = 12  # kinds, side by side in their picture

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from engine.errors import BadInput
-from engine.formats import bvh_text
-from engine.formats.bvh_poses import read
-from engine.motion.figures import carried
+from divesim.engine.formats import bvh_text
+from divesim.engine.formats.bvh_poses import read
+from divesim.engine.motion.figures import carried
+from divesim.engine.runtime.errors import BadInput
 
 ARM = """HIERARCHY
 ROOT base

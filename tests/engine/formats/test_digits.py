@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.errors import BadInput
-from engine.formats.digits import printed
+from divesim.engine.formats.digits import printed
+from divesim.engine.runtime.errors import BadInput
 
 
 @pytest.mark.parametrize("decimals", [4, 7, 9])
@@ -33,7 +33,7 @@ def test_a_file_written_in_many_blocks_is_the_same(divesim, tmp_path, monkeypatc
     layout = () if path.stem == "a" else ("--to-layout", path.stem)
     files = []
     for block in (10**9, 1):
-        monkeypatch.setattr("engine.formats.digits.BLOCK", block)
+        monkeypatch.setattr("divesim.engine.formats.digits.BLOCK", block)
         assert divesim("export", recording, "-o", path, *layout).status == 0
         files.append(path.read_bytes())
     assert files[0] == files[1]

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation, Slerp
 
-from engine.bodies import Skeleton
-from engine.formats import joints, tables
-from engine.formats.bvh_poses import read
-from engine.formats.bvh_text import parse
-from engine.formats.keyframes import Deviation, compressed, every_frame
-from engine.motion import Motion, Performer
-from engine.motion.figures import Y_UP, carried, leaves, transformed
-from engine.quaternions import angle
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.formats import joints, tables
+from divesim.engine.formats.bvh_poses import read
+from divesim.engine.formats.bvh_text import parse
+from divesim.engine.formats.keyframes import Deviation, compressed, every_frame
+from divesim.engine.math.quaternions import angle
+from divesim.engine.motion import Motion, Performer
+from divesim.engine.motion.figures import Y_UP, carried, leaves, transformed
 
 SEEDS = range(20)
 

@@ -4,8 +4,8 @@ import miniaudio
 import numpy as np
 import pytest
 
-from engine.media import speaker
-from engine.media.sound import RATE, Mixer, noise, ring
+from divesim.engine.media import speaker
+from divesim.engine.media.sound import RATE, Mixer, noise, ring
 
 
 def pitch(samples):

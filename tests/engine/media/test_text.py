@@ -5,8 +5,8 @@ import matplotlib
 import numpy as np
 import pytest
 
-from engine.errors import BadInput
-from engine.media.text import Typeface, covering
+from divesim.engine.media.text import Typeface, covering
+from divesim.engine.runtime.errors import BadInput
 
 FONTS = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 LATIN, DEJAVU = FONTS / "cmr10.ttf", FONTS / "DejaVuSans.ttf"

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from engine.media import video
+from divesim.engine.media import video
 
 COLOURS = [(200, 30, 40), (20, 160, 60), (30, 60, 220)]
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.motion.timeline import Timeline
+from divesim.engine.motion.timeline import Timeline
 
 UNEVEN = np.array([2.0, 2.1, 2.5, 2.501, 4.0])
 

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from engine.render.context import headless_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer, install
-from engine.scenery import Basin, Lighting
-from engine.scenery.camera import Camera
-from engine.schedule import World
-from engine.surfaces.nurbs import ellipse, loft
-from engine.surfaces.quilt import Quilt
-from engine.surfaces.skin import Skin, Tessellation
-from engine.water.bubbles import Bubbles
-from engine.water.fluid import FluidColumns
-from engine.water.particles import Particles
+from divesim.engine.ecs.schedule import World
+from divesim.engine.render.context import headless_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer, install
+from divesim.engine.scene import Basin, Lighting
+from divesim.engine.scene.camera import Camera
+from divesim.engine.surfaces.nurbs import ellipse, loft
+from divesim.engine.surfaces.quilt import Quilt
+from divesim.engine.surfaces.skin import Skin, Tessellation
+from divesim.engine.water.bubbles import Bubbles
+from divesim.engine.water.fluid import FluidColumns
+from divesim.engine.water.particles import Particles
 
 SIZE = (320, 240)
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.render.caustics import caustics, open_to_sun, slopes
-from engine.scenery.shapes import box
-from engine.water.fluid import FluidColumns
+from divesim.engine.render.caustics import caustics, open_to_sun, slopes
+from divesim.engine.scene.shapes import box
+from divesim.engine.water.fluid import FluidColumns
 
 SPACING, COLUMNS, DEPTH = 0.05, 160, 4.0
 X = SPACING * (np.arange(COLUMNS) + 0.5) - 4

@@ -3,8 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from engine.render.lattice import Lattice
-from engine.render.quality import SETTINGS, Quality
+from divesim.engine.render.lattice import Lattice
+from divesim.engine.render.quality import SETTINGS, Quality
 
 
 @pytest.mark.parametrize("splashes", [[], [(50, 40)], [(0, 0)], [(5, 75), (99, 20), (40, 41)]])

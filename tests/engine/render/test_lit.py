@@ -7,8 +7,8 @@ import esper
 import numpy as np
 import pytest
 
-from engine.scenery import Instances
-from engine.scenery.shapes import box, card, merge
+from divesim.engine.scene import Instances
+from divesim.engine.scene.shapes import box, card, merge
 
 RED = (1.0, 0.0, 0.0)
 

@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from engine.scenery.shapes import box, merge, tiled
-from engine.schedule import World
+from divesim.engine.ecs.schedule import World
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.scene.shapes import box, merge, tiled
 
 REFERENCES = Path(__file__).parent / "references"
 SIZE = (192, 108)

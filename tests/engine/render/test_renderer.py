@@ -7,11 +7,11 @@ import moderngl
 import numpy as np
 import pytest
 
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from engine.scenery.overlays import Dots, Lines, Placard
-from engine.scenery.shapes import box
-from engine.schedule import STEP, World
+from divesim.engine.ecs.schedule import STEP, World
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.scene.overlays import Dots, Lines, Placard
+from divesim.engine.scene.shapes import box
 
 MAGENTA = (1, 0, 1, 1)
 

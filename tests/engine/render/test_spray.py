@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.render.spray import CROWD, RADIUS, SHADE, survey
-from engine.water.particles import Particles
+from divesim.engine.render.spray import CROWD, RADIUS, SHADE, survey
+from divesim.engine.water.particles import Particles
 
 
 def test_a_cloud_has_its_optical_depth_and_shades_what_is_away_from_the_sun():

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from engine.bodies import Skeleton
-from engine.surfaces.ffd import Bend, Deformation, lattice_around
-from engine.surfaces.nurbs import grid
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.surfaces.ffd import Bend, Deformation, lattice_around
+from divesim.engine.surfaces.nurbs import grid
 
 RADIUS = 0.05
 _z, _angle = grid(np.linspace(-0.3, 0.3, 61), np.linspace(0, 2 * np.pi, 12, endpoint=False)).T

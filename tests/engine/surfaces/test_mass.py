@@ -3,9 +3,9 @@ import pytest
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
-from engine.surfaces.mass import Solid, close_parts
-from engine.surfaces.nurbs import grid, interpolate
-from engine.surfaces.quilt import Quilt
+from divesim.engine.surfaces.mass import Solid, close_parts
+from divesim.engine.surfaces.nurbs import grid, interpolate
+from divesim.engine.surfaces.quilt import Quilt
 
 
 def hull(points):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from geomdl import NURBS
 
-from engine.surfaces.nurbs import Knots, Nurbs, ellipse, grid, interpolate, loft
+from divesim.engine.surfaces.nurbs import Knots, Nurbs, ellipse, grid, interpolate, loft
 
 X, Y, Z = np.eye(3)
 

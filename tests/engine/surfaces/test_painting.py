@@ -3,8 +3,8 @@ import pytest
 from scipy import sparse
 from scipy.spatial import Delaunay
 
-from engine.surfaces.nurbs import grid
-from engine.surfaces.painting import PaintedMesh, depth_inside
+from divesim.engine.surfaces.nurbs import grid
+from divesim.engine.surfaces.painting import PaintedMesh, depth_inside
 
 ELL = np.array([[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]], dtype=float)
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.schedule import GRAVITY
-from engine.water.bubbles import OPENING, Bubbles, drift, entrain
-from engine.water.fluid import COLUMN_STEP, STRIDE, FluidColumns
+from divesim.engine.ecs.schedule import GRAVITY
+from divesim.engine.water.bubbles import OPENING, Bubbles, drift, entrain
+from divesim.engine.water.fluid import COLUMN_STEP, STRIDE, FluidColumns
 
 RADIUS = 0.15
 

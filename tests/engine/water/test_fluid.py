@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import fft
 
-from engine.schedule import GRAVITY
-from engine.water.fluid import (
+from divesim.engine.ecs.schedule import GRAVITY
+from divesim.engine.water.fluid import (
     COLUMN_STEP,
     DENSITY,
     STRIDE,

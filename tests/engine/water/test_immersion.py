@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from engine.bodies import Figure, Hull, Skeleton
-from engine.schedule import GRAVITY, STEP
-from engine.water.fluid import DENSITY, FluidColumns
-from engine.water.immersion import immerse
+from divesim.engine.ecs.bodies import Figure, Hull, Skeleton
+from divesim.engine.ecs.schedule import GRAVITY, STEP
+from divesim.engine.water.fluid import DENSITY, FluidColumns
+from divesim.engine.water.immersion import immerse
 
 UPRIGHT = Rotation.identity()
 ASKEW = Rotation.from_rotvec([0.4, -1.1, 0.7])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.schedule import GRAVITY
-from engine.water.fluid import COLUMN_STEP, FluidColumns
-from engine.water.particles import Particles, fly, throw
+from divesim.engine.ecs.schedule import GRAVITY
+from divesim.engine.water.fluid import COLUMN_STEP, FluidColumns
+from divesim.engine.water.particles import Particles, fly, throw
 
 
 @pytest.fixture

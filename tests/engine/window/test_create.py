@@ -9,8 +9,8 @@ pytestmark = pytest.mark.windows
 
 CORE = "1"  # GL_CONTEXT_CORE_PROFILE_BIT
 PROFILE = """
-from engine.render.context import headless_context, window_context
-from engine.window.create import create_window, fill_monitor, monitors
+from divesim.engine.render.context import headless_context, window_context
+from divesim.engine.window.create import create_window, fill_monitor, monitors
 {}
     print(context.info["GL_CONTEXT_PROFILE_MASK"])
 """

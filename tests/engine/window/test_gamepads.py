@@ -6,7 +6,7 @@ import pyglet
 import pytest
 from pyglet.event import EventDispatcher
 
-from engine.window.gamepads import Gamepads
+from divesim.engine.window.gamepads import Gamepads
 
 
 def test_a_gamepad_that_comes_and_goes_gives_single_presses_and_steps(monkeypatch):

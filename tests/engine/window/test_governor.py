@@ -1,6 +1,6 @@
 import pytest
 
-from engine.window.governor import Governor
+from divesim.engine.window.governor import Governor
 
 
 def levels_used(governor, **costs):

@@ -7,8 +7,8 @@ import pyglet
 import pytest
 from imgui_bundle import imgui, imgui_ctx
 
-from engine.window import gui as module
-from engine.window.gui import Gui, key
+from divesim.engine.window import gui as module
+from divesim.engine.window.gui import Gui, key
 
 pytestmark = pytest.mark.windows
 

@@ -12,8 +12,8 @@ from unittest.mock import MagicMock, Mock
 import pyglet
 import pytest
 
-from engine.stopping import keeping_handlers, stoppable
-from engine.window import create, loop
+from divesim.engine.runtime.stopping import keeping_handlers, stoppable
+from divesim.engine.window import create, loop
 
 INTERVAL = 0.25
 

@@ -1,6 +1,6 @@
 import pytest
 
-from game.content.library import Library
+from divesim.game.content.library import Library
 
 SWAN = """\
 # A swan dive.

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from engine.errors import BadInput
-from game.content.folders import user_content
-from game.content.library import Library
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.content.folders import user_content
+from divesim.game.content.library import Library
 
 
 @pytest.fixture

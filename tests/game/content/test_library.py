@@ -1,9 +1,9 @@
 import pytest
 
-from engine.errors import BadInput
-from game.content.folders import cache, user_content
-from game.content.library import Library
-from game.content.place import place_named
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.apparatus.place import place_named
+from divesim.game.content.folders import cache, user_content
+from divesim.game.content.library import Library
 
 
 def put(folder, name, text):
@@ -24,7 +24,7 @@ def label(dive):
 
 @pytest.fixture
 def built_in(tmp_path, monkeypatch):
-    monkeypatch.setattr("game.content.library.BUILT_IN", tmp_path / "built-in")
+    monkeypatch.setattr("divesim.game.content.library.BUILT_IN", tmp_path / "built-in")
     put_dive(tmp_path / "built-in", "307C-10m", label="built in")
     return tmp_path / "built-in"
 

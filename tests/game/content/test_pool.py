@@ -4,9 +4,9 @@ import pytest
 from matplotlib.ft2font import FT2Font
 from pydantic import ValidationError
 
-from engine.media.fonts import roboto
-from game.content.library import Library
-from game.content.pool import Pool, Venue
+from divesim.engine.media.fonts import roboto
+from divesim.game.apparatus.pool import Pool, Venue
+from divesim.game.content.library import Library
 
 
 def test_the_default_file_spells_out_the_defaults():

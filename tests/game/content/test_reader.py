@@ -1,10 +1,10 @@
 import pytest
 
-from engine.errors import BadInput
-from game.content.dive import Dive
-from game.content.diver import Diver
-from game.content.pool import Pool
-from game.content.reader import read
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.apparatus.pool import Pool
+from divesim.game.athlete.diver import Diver
+from divesim.game.content.reader import read
+from divesim.game.dives.dive import Dive
 
 DIVER = '# A junior.\nsex = "female"\nheight = 1.52 # m\nmass = 44\n'
 DIVE = """\

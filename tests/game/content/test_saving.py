@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from engine.errors import BadInput
-from game.content import BUILT_IN
-from game.content.folders import user_content
-from game.content.place import place_named
-from game.content.saving import Exists, save
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.apparatus.place import place_named
+from divesim.game.content import BUILT_IN
+from divesim.game.content.folders import user_content
+from divesim.game.content.saving import Exists, save
 
 
 def changed(spec, **values):

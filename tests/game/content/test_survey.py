@@ -5,15 +5,15 @@ import os
 
 import pytest
 
-from game.content.folders import cache
+from divesim.game.content.folders import cache
 
 DIVE = 'number = "{}"\nfrom = "5m"\n[[state]]\nname = "Stance"\nblend = {}\n'
 
 
 @pytest.fixture
 def dives(tmp_path, monkeypatch):
-    monkeypatch.setattr("game.content.survey.MANY", 0)
-    monkeypatch.setattr("game.content.library.BUILT_IN", tmp_path / "none")
+    monkeypatch.setattr("divesim.game.content.survey.MANY", 0)
+    monkeypatch.setattr("divesim.game.content.library.BUILT_IN", tmp_path / "none")
     (folder := tmp_path / "mod" / "dives").mkdir(parents=True)
     (folder / "parent.toml").write_text(DIVE.format("101A", 1))
     (folder / "heir.toml").write_text('extends = "parent"')
@@ -66,8 +66,8 @@ def test_an_heir_follows_files_that_come_and_go(listed, dives):
 
 
 def test_another_program_trusts_nothing_that_this_one_kept(listed, monkeypatch):
-    monkeypatch.setattr("game.content.survey._program", lambda: "another")
-    monkeypatch.setattr("game.rules.number.DiveNumber.__str__", lambda _: "new")
+    monkeypatch.setattr("divesim.game.content.survey._program", lambda: "another")
+    monkeypatch.setattr("divesim.game.rules.number.DiveNumber.__str__", lambda _: "new")
     assert listed() == {"heir": "new", "parent": "new"}
 
 
@@ -79,6 +79,6 @@ def test_a_damaged_cache_is_passed_over(listed, damage):
 
 
 def test_no_cache_is_needed(listed, monkeypatch, dives, caplog):
-    monkeypatch.setattr("game.content.folders.cache", lambda: dives / "heir.toml")
+    monkeypatch.setattr("divesim.game.content.folders.cache", lambda: dives / "heir.toml")
     assert listed() == {"heir": "101A", "parent": "101A"}
     assert not caplog.records

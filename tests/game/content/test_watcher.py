@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from game.content.folders import user_content
-from game.content.watcher import Live, Watcher
+from divesim.game.content.folders import user_content
+from divesim.game.content.watcher import Live, Watcher
 
 JUNIOR = 'extends = "woman"\nmass = {}\n'
 

@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation, Slerp
 
-from engine import quaternions
-from engine.formats.keyframes import Deviation
-from engine.motion.figures import Y_UP, carried
-from game.diver.surface import build_skin
-from game.formats.export import SUFFIXES, Choices, export
-from game.formats.recordings import read_recording
-from game.staging import diver_of
+from divesim.engine.formats.keyframes import Deviation
+from divesim.engine.math import quaternions
+from divesim.engine.motion.figures import Y_UP, carried
+from divesim.game.athlete.surface import build_skin
+from divesim.game.formats.export import SUFFIXES, Choices, export
+from divesim.game.formats.recordings import read_recording
+from divesim.game.motion.performers import diver_of
 
 USUAL = Deviation(np.radians(3), 0.0127)
 POINT = "ROOT a {\nOFFSET 0 0 0\n}\nMOTION\nFrames: 1\nFrame Time: 0\n"

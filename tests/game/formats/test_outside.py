@@ -15,11 +15,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.formats.keyframes import Deviation
-from engine.formats.world import controls, writing
-from engine.motion import Motion
-from game.formats.export import Choices, export
-from game.sources import Request, motion_of
+from divesim.engine.formats.keyframes import Deviation
+from divesim.engine.formats.vrml import controls, writing
+from divesim.engine.motion import Motion
+from divesim.game.api.sources import Request, motion_of
+from divesim.game.formats.export import Choices, export
 
 OUTSIDE = Path(__file__).parents[2] / "outside"
 X_ITE = (OUTSIDE / "node_modules" / "x_ite" / "dist" / "x_ite.min.js").as_uri()

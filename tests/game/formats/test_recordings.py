@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.errors import BadInput
-from engine.motion import Channel
-from game.formats.recordings import read_recording, write_recording
-from game.staging import diver_of, setting_of
+from divesim.engine.motion import Channel
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.formats.recordings import read_recording, write_recording
+from divesim.game.motion.performers import diver_of
+from divesim.game.motion.settings import setting_of
 
 # Every 40th frame of a dive, as version 1 wrote it. Never write it again: it must keep opening.
 SAMPLE = Path(__file__).with_name("version-1.motion")

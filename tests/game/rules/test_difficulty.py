@@ -3,10 +3,10 @@ from itertools import product
 
 import pytest
 
-from engine.errors import BadInput
-from game.content.place import PLACES, place_named
-from game.rules.difficulty import Difficulty, by_formula, difficulty, table_rows
-from game.rules.number import DiveNumber
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.apparatus.place import PLACES, place_named
+from divesim.game.rules.difficulty import Difficulty, by_formula, difficulty, table_rows
+from divesim.game.rules.number import DiveNumber
 
 
 def rows(path):

@@ -3,13 +3,13 @@ from statistics import mean
 
 import pytest
 
-from game.performance import Performance
-from game.rules.judging import CLEAN_SPLASH, judge
-from game.rules.number import DiveNumber
-from game.rules.scoring import total
+from divesim.game.rules.judging import CLEAN_SPLASH, judge
+from divesim.game.rules.metrics import Metrics
+from divesim.game.rules.number import DiveNumber
+from divesim.game.rules.scoring import total
 
 # A clean 307C, with the small faults that a good diver still has.
-CLEAN = Performance(
+CLEAN = Metrics(
     takeoff_time=1.0,
     entry_time=2.6,
     takeoff_velocity=(1.2, 0.0, 1.9),

@@ -3,8 +3,8 @@ from contextlib import suppress
 
 import pytest
 
-from engine.errors import BadInput
-from game.rules.number import DiveNumber
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.rules.number import DiveNumber
 
 parse = DiveNumber.parse
 

@@ -1,7 +1,7 @@
 import pytest
 
-from engine.errors import BadInput
-from game.rules.scoring import total
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.rules.scoring import total
 
 
 def test_seven_judges_lose_two_marks_at_each_end():

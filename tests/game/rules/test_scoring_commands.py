@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from game.content import BUILT_IN
+from divesim.game.content import BUILT_IN
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 from dataclasses import replace
 from statistics import mean
 
-from game.performance import Performance
-from game.rules.judging import Verdict
-from game.rules.synchrony import pair_marks
+from divesim.game.rules.judging import Verdict
+from divesim.game.rules.metrics import Metrics
+from divesim.game.rules.synchrony import pair_marks
 
-ONE = Performance.blank()
+ONE = Metrics.blank()
 VERDICTS = [Verdict((8.0,) * 7, []), Verdict((6.0,) * 7, [])]
 
 

@@ -4,13 +4,13 @@ import contextlib
 
 import pytest
 
-from engine.render.context import headless_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from game.content.library import Library
-from game.show.broadcast import Broadcast
-from game.show.programme import prepare
-from game.show.record import Record
+from divesim.engine.render.context import headless_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.game.content.library import Library
+from divesim.game.show.broadcast import Broadcast
+from divesim.game.show.programme import prepare
+from divesim.game.show.record import Record
 
 FILES = {
     "pools/tub.toml": "length = 10\nwidth = 10\ncolumn_size = 0.25\nvenue.rows = 0\n",

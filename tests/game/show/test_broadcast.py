@@ -4,11 +4,11 @@ import esper
 import numpy as np
 import pytest
 
-from game.attempt import Attempt
-from game.show import sounds
-from game.show.programme import when
-from game.show.record import Record
-from game.show.scenes import Again, Live
+from divesim.game.show import sounds
+from divesim.game.show.programme import when
+from divesim.game.show.record import Record
+from divesim.game.show.scenes import Again, Live
+from divesim.game.simulation.attempt import Attempt
 
 
 def run(broadcast, until=lambda: False, frame=0.5):
@@ -26,7 +26,7 @@ def test_a_seed_repeats_at_any_frame_rate_and_the_next_time_round_differs(on_air
     for played, frame in ((0, 0.5), (0, 0.07), (len(programme.turns), 0.5)):
         broadcast, record = on_air(played=played)
         run(broadcast, lambda record=record: record.scores, frame)
-        angles.append(live(broadcast).attempts[0].logbook.performance().entry_angle)
+        angles.append(live(broadcast).attempts[0].sense_log.metrics().entry_angle)
     assert angles[0] == angles[1] != angles[2] and max(map(abs, angles)) < 25
 
 
@@ -51,11 +51,11 @@ def test_a_pair_dives_side_by_side_into_one_pool_and_every_world_is_closed(on_ai
 
 
 def test_waiting_and_a_lane_change_nothing_but_when_and_where(programme):
-    entry, seen = programme.turns[0].entries[0], []
-    for each in (entry, replace(entry, wait=1.0, lane=0.75)):
+    setup, seen = programme.turns[0].setups[0], []
+    for each in (setup, replace(setup, wait=1.0, lane=0.75)):
         with Attempt(each) as attempt:
             attempt.run_to_verdict()
-            seen.append((attempt.logbook.performance(), attempt.motion().performers[0].position))
+            seen.append((attempt.sense_log.metrics(), attempt.motion().performers[0].position))
     (plain, here), (moved, there) = seen
     assert moved.entry_time == pytest.approx(plain.entry_time + 1)
     assert np.allclose(there[250:1000], here[:750] + np.array([0, 0.75, 0]), atol=1e-9)
@@ -109,7 +109,7 @@ def visit(broadcast, record, late):
     run(broadcast, lambda: scene.until("Flight 2") < -late, 0.01)
     broadcast.press()
     run(broadcast, lambda: record.visitors > dives)
-    return scene.attempts[0].logbook.performance().entry_angle, max(slaps)
+    return scene.attempts[0].sense_log.metrics().entry_angle, max(slaps)
 
 
 def test_a_visitor_opens_to_a_clean_entry_or_a_flop_and_the_show_resumes(on_air, programme):

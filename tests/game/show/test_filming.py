@@ -5,7 +5,7 @@ import av
 import numpy as np
 import pytest
 
-from game.show.broadcast import Broadcast
+from divesim.game.show.broadcast import Broadcast
 
 FILM = ("show", "club", "--rounds", 1, "--size", "97x161", "--rate", 2, "--quality", "low", "-o")
 

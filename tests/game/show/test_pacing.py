@@ -4,9 +4,9 @@ from unittest.mock import MagicMock, Mock
 
 import pytest
 
-from engine.render.quality import Quality
-from game.show import screen
-from game.show.scenes import Again
+from divesim.engine.render.quality import Quality
+from divesim.game.show import screen
+from divesim.game.show.scenes import Again
 
 
 def test_a_replay_skips_frames_and_a_live_dive_runs_late(on_air, monkeypatch):

@@ -5,11 +5,11 @@ import json
 import pytest
 from PIL import Image
 
-from engine.errors import BadInput
-from game.content import BUILT_IN
-from game.content.library import Library
-from game.rules.scoring import counted
-from game.show.programme import prepare
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.content import BUILT_IN
+from divesim.game.content.library import Library
+from divesim.game.rules.scoring import counted
+from divesim.game.show.programme import prepare
 
 
 def edit(club, old, new):

@@ -1,4 +1,4 @@
-from game.show.record import Record
+from divesim.game.show.record import Record
 
 
 def test_equal_totals_share_a_rank():

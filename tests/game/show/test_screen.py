@@ -14,11 +14,11 @@ import pytest
 # The show's process imports this script again, so there it runs fast and finds no audio device.
 HURRIED = """
 if __name__ == "__main__":
-    from game.cli import main
+    from divesim.game.cli import main
     main()
 else:
     import miniaudio
-    from game.show.broadcast import Broadcast
+    from divesim.game.show.broadcast import Broadcast
 
     def unplugged(*_, **__):
         raise miniaudio.MiniaudioError("failed to init device")

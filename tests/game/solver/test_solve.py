@@ -9,13 +9,13 @@ import sys
 import numpy as np
 import pytest
 
-from game.content.dive import Dive
-from game.content.library import Library
-from game.content.place import place_named
-from game.content.reader import read
-from game.solver import campaign
-from game.solver.search import Problem, descend, evolve, explore
-from game.solver.trial import Trial
+from divesim.game.apparatus.place import place_named
+from divesim.game.content.library import Library
+from divesim.game.content.reader import read
+from divesim.game.dives.dive import Dive
+from divesim.game.solver import batch
+from divesim.game.solver.objective import Objective
+from divesim.game.solver.search import Problem, descend, evolve, explore
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def junior(home):
 def short_table(monkeypatch):
     dives = [Library().dive(name) for name in ("102B", "203C", "409B")]
     rows = [(dive.number, place_named("5m")) for dive in dives]
-    monkeypatch.setattr("game.rules.difficulty.table_rows", lambda: rows)
+    monkeypatch.setattr("divesim.game.rules.difficulty.table_rows", lambda: rows)
 
 
 @pytest.mark.parametrize("number", ["104B", "302C", "213B", "623C", "5221D"])
@@ -53,7 +53,7 @@ def test_a_seed_repeats_and_the_written_file_is_robust(divesim, tmp_path):
         texts.append((folder / "304B-7.5m.toml").read_text("utf-8"))
     assert texts[0] == texts[1]
     dive, library = read(folder / "304B-7.5m.toml", Dive), Library()
-    assert Trial(dive, library.diver(), library.pool()).failing(dive.states) is None
+    assert Objective(dive, library.diver(), library.pool()).failing(dive.states) is None
 
 
 def test_solving_keeps_a_copy_of_the_file_it_replaces(divesim, tmp_path):
@@ -109,7 +109,7 @@ def test_a_dive_beyond_the_diver_is_refused_in_numbers(divesim, tmp_path):
 
 
 def test_ctrl_c_loses_nothing_and_all_resumes(divesim, short_table, tmp_path, monkeypatch):
-    learn, asked = campaign.learn, []
+    learn, asked = batch.learn, []
 
     def interrupted(dive, *arguments):
         asked.append(str(dive.number))
@@ -117,7 +117,7 @@ def test_ctrl_c_loses_nothing_and_all_resumes(divesim, short_table, tmp_path, mo
             raise KeyboardInterrupt
         return learn(dive, *arguments)
 
-    monkeypatch.setattr(campaign, "learn", interrupted)
+    monkeypatch.setattr(batch, "learn", interrupted)
     assert divesim("solve", "--all", "--out", tmp_path).status == 130
     assert [path.name for path in tmp_path.iterdir()] == ["102B-5m.toml"]
     for _ in range(2):
@@ -136,7 +136,7 @@ def test_a_cluster_finishes_when_a_worker_is_killed_midway(divesim, tmp_path):
         distributed.Client(cluster) as watcher,
     ):
         arguments = ["--from", "5m", "--out", tmp_path / "far", "--json"]
-        command = [sys.executable, "-m", "game", "solve", *numbers, *arguments]
+        command = [sys.executable, "-m", "divesim", "solve", *numbers, *arguments]
         command += ["--scheduler", cluster.scheduler_address]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
             while b" from 5m" not in (line := run.stderr.readline()):

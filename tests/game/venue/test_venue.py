@@ -2,17 +2,18 @@ import esper
 import numpy as np
 import pytest
 
-from engine.bodies import Figure
-from engine.scenery import Mesh
-from engine.scenery.bending import Bending
-from engine.schedule import World
-from game import board, water
-from game.content.library import Library
-from game.content.place import PLACES, Place
-from game.content.pool import Pool, Venue
-from game.venue import poolside
-from game.venue.paintings import people
-from game.venue.plan import PLATFORMS, LiveBoard, plan_of
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.ecs.schedule import World
+from divesim.engine.scene import Mesh
+from divesim.engine.scene.bending import Bending
+from divesim.game.apparatus import springboard
+from divesim.game.apparatus.place import PLACES, Place
+from divesim.game.apparatus.pool import Pool, Venue
+from divesim.game.content.library import Library
+from divesim.game.simulation import water
+from divesim.game.venue import poolside
+from divesim.game.venue.paintings import people
+from divesim.game.venue.plan import PLATFORMS, LiveBoard, plan_of
 
 SMALLEST = Pool(length=9, width=8, overhang=3, venue=Venue(setting="coast", rows=0))
 LARGEST = Pool(
@@ -117,8 +118,10 @@ def test_a_hall_shows_no_sky(pool):
 @pytest.mark.parametrize("fulcrum", [1, 9])
 def test_twin_boards_each_get_a_plank_and_a_roller(fulcrum):
     pool = Pool()
-    live = board.Springboard(pool.board, fulcrum, board.chain_of(pool.board, fulcrum), 3.0)
-    skeleton = board._skeleton(live.chain, live.level)
+    live = springboard.Springboard(
+        pool.board, fulcrum, springboard.chain_of(pool.board, fulcrum), 3.0
+    )
+    skeleton = springboard._skeleton(live.chain, live.level)
     with World() as world:
         water.install(world, pool)
         for y, _ in TWINS:
@@ -131,9 +134,11 @@ def test_twin_boards_each_get_a_plank_and_a_roller(fulcrum):
         x, y, z = np.concatenate([mesh.vertices for _, mesh in esper.get_component(Mesh)]).T
     assert sorted(plank[:, 1].mean() for plank in planks) == pytest.approx([-0.75, 0.75])
     under = (np.abs(y) < 1.1) & (x > 1 - pool.board.length) & (x < 0)
-    roller = under & np.isclose(z, 3 - board.THICKNESS)
+    roller = under & np.isclose(z, 3 - springboard.THICKNESS)
     assert set(np.sign(y[roller])) == {-1, 1}
-    assert x[roller] + pool.board.length == pytest.approx(board.fulcrum_place(pool.board, fulcrum))
+    assert x[roller] + pool.board.length == pytest.approx(
+        springboard.fulcrum_place(pool.board, fulcrum)
+    )
     assert not (under & np.isclose(z, 3)).any(), "a still board lies among them"
 
 

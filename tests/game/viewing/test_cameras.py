@@ -4,11 +4,11 @@ import esper
 import numpy as np
 import pytest
 
-from engine.bodies import Figure
-from engine.water.particles import Particles
-from game.viewing.cameras import CAMERAS, Director
-from game.viewing.replay import Replay
-from game.viewing.subject import Subject, Take
+from divesim.engine.ecs.bodies import Figure
+from divesim.engine.water.particles import Particles
+from divesim.game.viewing.cameras import CAMERAS, Director
+from divesim.game.viewing.replay import Replay
+from divesim.game.viewing.subject import Subject, Take
 
 SIZE = (960, 540)
 FROM_OUTSIDE = [shot for shot in CAMERAS if shot not in ("eyes", "underwater")]

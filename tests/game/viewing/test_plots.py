@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.motion import Channel
-from game.staging import flight_of
-from game.viewing.plots import plots_of, write_plots
+from divesim.engine.motion import Channel
+from divesim.game.motion.performers import flight_of
+from divesim.game.viewing.plots import plots_of, write_plots
 
 
 @pytest.mark.parametrize(("name", "way"), [("403B", 1), ("5231D-10m", -1), ("612B-10m", 1)])

@@ -3,8 +3,8 @@
 import threading
 from types import SimpleNamespace
 
-from game.window import files
-from game.window.background import Background
+from divesim.game.window import files
+from divesim.game.window.background import Background
 
 
 def test_a_slow_save_cannot_overwrite_a_later_one(monkeypatch, tmp_path):

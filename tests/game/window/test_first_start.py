@@ -1,6 +1,6 @@
 import numba
 
-from game.window import first_start
+from divesim.game.window import first_start
 
 
 def test_only_a_start_that_compiles_says_so_and_gets_help(monkeypatch, capsys):

@@ -7,13 +7,13 @@ from unittest.mock import Mock
 import esper
 import pytest
 
-from engine.motion import history
-from engine.schedule import STEP, Stage
-from engine.water.fluid import FluidColumns
-from game.sources import Request
-from game.window import player as module
-from game.window.player import Player
-from game.window.viewer import Viewer
+from divesim.engine.ecs.schedule import STEP, Stage
+from divesim.engine.motion import history
+from divesim.engine.water.fluid import FluidColumns
+from divesim.game.api.sources import Request
+from divesim.game.window import player as module
+from divesim.game.window.player import Player
+from divesim.game.window.viewer import Viewer
 
 WATER_COST = 0.5  # s that the pretend machine takes over a second of water
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from game.content.board import Board
-from game.content.technique import State, Until
-from game.window import editors, form, settings
-from game.window.plot_panel import thinned
+from divesim.game.apparatus.board import Board
+from divesim.game.dives.technique import State, Until
+from divesim.game.window import editors, form, settings
+from divesim.game.window.plot_panel import thinned
 
 
 @pytest.mark.parametrize("spec", [State, Until, Board])

@@ -1,7 +1,7 @@
 import pytest
 
-from game.content.library import Library
-from game.window import search
+from divesim.game.content.library import Library
+from divesim.game.window import search
 
 
 @pytest.fixture(scope="module")

@@ -9,17 +9,17 @@ import esper
 import numpy as np
 import pytest
 
-from engine.render.context import headless_context
-from engine.render.quality import Quality
-from engine.render.renderer import Renderer
-from engine.window.job import Errand, Job
-from game.content.library import Library
-from game.content.place import PLACES
-from game.content.saving import Exists
-from game.formats.recordings import write_recording
-from game.sources import Request
-from game.staging import diver_of
-from game.window.viewer import Viewer
+from divesim.engine.render.context import headless_context
+from divesim.engine.render.quality import Quality
+from divesim.engine.render.renderer import Renderer
+from divesim.engine.runtime.jobs import Job, ThreadJob
+from divesim.game.api.sources import Request
+from divesim.game.apparatus.place import PLACES
+from divesim.game.content.library import Library
+from divesim.game.content.saving import Exists
+from divesim.game.formats.recordings import write_recording
+from divesim.game.motion.performers import diver_of
+from divesim.game.window.viewer import Viewer
 
 PATIENCE = 120  # s; a first solve compiles its kernels
 WALKER = '[[performer]]\nname = "A"\nkeys = [{ time = 0 }]'
@@ -60,14 +60,14 @@ def settled(viewer):
 
 
 def edit(viewer, kind, **changes):
-    viewer.edit(kind, getattr(viewer.entry, kind).model_copy(update=changes))
+    viewer.edit(kind, getattr(viewer.setup, kind).model_copy(update=changes))
     viewer.update(0)
     return viewer.player.motion
 
 
 def test_an_edit_runs_the_same_technique_again_at_the_same_moment(view):
     viewer = view("101C", PLACES["1m"], approach="standing")
-    before, states = viewer.player.motion, viewer.entry.dive.states
+    before, states = viewer.player.motion, viewer.setup.dive.states
     viewer.player.scrub(1.5)
 
     sketched = edit(viewer, "diver", mass=85)
@@ -75,7 +75,7 @@ def test_an_edit_runs_the_same_technique_again_at_the_same_moment(view):
     board, was = settled(viewer).player.motion.report["board"], before.report["board"]
     assert board["fulcrum"] == was["fulcrum"]
     assert board["deflection"] != was["deflection"]
-    assert viewer.entry.dive.states == states and not viewer.background.tasks
+    assert viewer.setup.dive.states == states and not viewer.background.tasks
     assert viewer.player.timeline.time == 1.5
 
     viewer.revert("diver")
@@ -117,14 +117,14 @@ def test_solving_again_makes_a_draft_for_the_edited_athlete(view):
     edit(viewer, "diver", strength=0.95)
     viewer.solve_again()
     wait(viewer, lambda: not viewer.background.tasks)
-    assert viewer.entry.dive.solved_for.strength == 0.95
+    assert viewer.setup.dive.solved_for.strength == 0.95
     assert settled(viewer).player.motion.report["failed"] is None
     assert {item.kind for item in viewer.bench.drafts()} == {"dive", "diver"}
 
 
 def test_an_edit_that_cannot_be_run_is_reported_and_keeps_the_picture(view, capsys):
     viewer = view("101C", PLACES["1m"])
-    before, soft = viewer.player.motion, viewer.entry.pool.board.model_copy(update={"stiffness": 1})
+    before, soft = viewer.player.motion, viewer.setup.pool.board.model_copy(update={"stiffness": 1})
     assert edit(viewer, "pool", board=soft) is before
     viewer.update(0)
     assert "too heavy" in viewer.background.trouble
@@ -134,11 +134,11 @@ def test_an_edit_that_cannot_be_run_is_reported_and_keeps_the_picture(view, caps
 def test_a_draft_outlasts_a_change_of_dive_and_saving_asks_before_it_replaces(view, write):
     mine = write("dives/mine.toml", '# my own\nextends = "403B-10m"\n')
     viewer = view("mine")
-    stance, *rest = viewer.entry.dive.states
+    stance, *rest = viewer.setup.dive.states
     edit(viewer, "dive", states=(stance.model_copy(update={"lean": 0.1}), *rest))
     viewer.choose("dive", "101B")
     viewer.choose("dive", "mine")
-    assert viewer.entry.dive.states[0].lean == 0.1
+    assert viewer.setup.dive.states[0].lean == 0.1
 
     with pytest.raises(Exists):
         viewer.save("dive", "mine")
@@ -153,10 +153,10 @@ def test_a_saved_diver_shows_at_once_while_the_dive_is_solved_for_them(view, wri
     write("divers/me.toml", 'extends = "default"\n')
     viewer = view("403B", diver="me")
     write("divers/me.toml", 'extends = "default"\nmass = 66\n')
-    wait(viewer, lambda: viewer.entry.diver.mass == 66)
-    assert not viewer.entry.dive.suits(viewer.entry.diver, viewer.entry.pool)
+    wait(viewer, lambda: viewer.setup.diver.mass == 66)
+    assert not viewer.setup.dive.suits(viewer.setup.diver, viewer.setup.pool)
     wait(viewer, lambda: not viewer.background.tasks)
-    assert viewer.entry.dive.solved_for.mass == 66
+    assert viewer.setup.dive.solved_for.mass == 66
     assert settled(viewer).player.motion.report["failed"] is None
 
 
@@ -166,7 +166,7 @@ def test_a_broken_dive_is_reported_and_passed_over(view, write):
     viewer.step_through_dives(1)
     assert "403B-10m-later.toml:" in viewer.background.trouble and viewer.name == "403B-10m"
     viewer.step_through_dives(1)
-    assert str(viewer.entry.dive.number) == "403C" and not viewer.background.trouble
+    assert str(viewer.setup.dive.number) == "403C" and not viewer.background.trouble
 
 
 def test_files_open_as_what_they_hold(view, tmp_path):
@@ -177,13 +177,13 @@ def test_files_open_as_what_they_hold(view, tmp_path):
     other.write_text("words")
 
     viewer.open(diver)
-    assert viewer.entry.diver.cap == "#000000"
+    assert viewer.setup.diver.cap == "#000000"
     viewer.open(other)
-    assert "cannot open" in viewer.background.trouble and viewer.entry
+    assert "cannot open" in viewer.background.trouble and viewer.setup
     viewer.open(recording, as_ghost=True)
-    assert settled(viewer).player.overlays.ghost.title.startswith("403B") and viewer.entry
+    assert settled(viewer).player.overlays.ghost.title.startswith("403B") and viewer.setup
     viewer.open(recording)
-    assert settled(viewer).entry is None and viewer.name == "a" and not viewer.background.trouble
+    assert settled(viewer).setup is None and viewer.name == "a" and not viewer.background.trouble
     assert viewer.player.motion.report["number"] == "403B"
 
 
@@ -214,7 +214,7 @@ def test_a_chart_that_is_saved_while_it_opens_shows_as_it_was_saved(view, write,
     while not viewer.background.tasks["solve"].job.finished():
         time.sleep(0.01)
     with monkeypatch.context() as slow:
-        slow.setattr(Errand, "finished", lambda _: False)
+        slow.setattr(ThreadJob, "finished", lambda _: False)
         shelves = viewer.bench.library.shelves
         write("charts/mine.toml", f'title = "New"\n{WALKER}')
         wait(viewer, lambda: viewer.bench.library.shelves is not shelves)
@@ -275,7 +275,7 @@ def test_a_chart_plays_again_when_a_clip_that_it_names_is_saved(view, write):
     viewer = view("307C")
     viewer.choose("chart", "mine.toml")
     upright = settled(viewer).player.motion
-    assert viewer.name == "mine" and not viewer.entry
+    assert viewer.name == "mine" and not viewer.setup
 
     write("clips/pose.toml", "pose = { neck_flexion = 900 }")
     wait(viewer, lambda: viewer.faults)

@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageGrab
 
-from game.formats.recordings import read_recording
+from divesim.game.formats.recordings import read_recording
 
-VIEW = [sys.executable, "-m", "game", "view", "403B"]
+VIEW = [sys.executable, "-m", "divesim", "view", "403B"]
 PATIENCE = 120  # s; a first run compiles kernels and shaders
 SIZE = (800, 480)
 PICTURE = np.s_[130:340, :800]  # clear of the cards above and the messages below

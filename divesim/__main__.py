@@ -1,0 +1,3 @@
+from divesim.game.cli import main
+
+main()

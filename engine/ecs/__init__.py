@@ -1,0 +1,1 @@
+"""The world, its stages, and the components through which systems meet."""

@@ -1,0 +1,39 @@
+"""Calspan's layout: each segment's centre and its angles, both measured from the vehicle."""
+
+from pathlib import Path
+
+import numpy as np
+
+from divesim.engine.ecs.bodies import Skeleton
+from divesim.engine.formats.crash.angles import angles_of, cosines, turned_over
+from divesim.engine.formats.crash.sheet import Sheet, write_sheet
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.quaternions import matrices, quaternions_of
+from divesim.engine.motion import Performer
+from divesim.engine.runtime.files import name_of
+
+
+def read(sheet: Sheet, skeleton: Skeleton, z_down: bool | None) -> tuple[Floats, Performer]:
+    """The times and the poses. Left open, z is down if the body is upside down in its own axes."""
+    time, position, angles = sheet.poses.frames(skeleton.names)
+    axes = cosines(angles).mT
+    if z_down is None:
+        parents = list(skeleton.parents[1:])
+        posed = position[:, 1:] - position[:, parents]
+        at_rest = skeleton.centres[1:] - skeleton.centres[parents]
+        heights = np.vecdot(axes[..., 2][:, parents], posed)
+        z_down = heights.mean(axis=0) @ at_rest[:, 2] < 0
+    if z_down:
+        position, axes = turned_over(position, axes)
+    return time, Performer(name_of(sheet.poses.text.path), skeleton, position, quaternions_of(axes))
+
+
+def write(path: Path, time: Floats, performer: Performer) -> None:
+    """With z down, as the program has it."""
+
+    def poses(frames: slice) -> tuple[Floats, Floats]:
+        axes = matrices(performer.orientation[frames])
+        position, axes = turned_over(performer.position[frames], axes)
+        return position, angles_of(axes.mT)
+
+    write_sheet(path, [], time, performer.skeleton.names, poses)

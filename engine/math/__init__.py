@@ -1,0 +1,1 @@
+"""Small shared arithmetic. Look here before writing more."""

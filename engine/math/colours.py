@@ -1,0 +1,14 @@
+"""Colours as `#rrggbb`, and as three sRGB numbers from 0 to 1."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from divesim.engine.math.arrays import Floats
+
+
+def rgb(code: str) -> Floats:
+    return np.array(list(bytes.fromhex(code.removeprefix("#")))) / 255
+
+
+def code_of(colour: ArrayLike) -> str:
+    return "#" + np.rint(np.multiply(colour, 255)).astype(np.uint8).tobytes().hex()

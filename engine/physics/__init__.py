@@ -1,0 +1,1 @@
+"""Articulated figures and beams, stepped by MuJoCo."""

@@ -1,0 +1,140 @@
+"""Articulated bodies, stepped by MuJoCo: one in a live world, or many side by side in a search."""
+
+import logging
+import os
+
+import mujoco
+import numpy as np
+from mujoco.batch import Batch
+
+from divesim.engine.ecs.bodies import (
+    SERVO,
+    Bodies,
+    Joints,
+    Skeleton,
+)
+from divesim.engine.ecs.schedule import GRAVITY, STEP
+from divesim.engine.math.arrays import Bools, Floats, Ints
+from divesim.engine.physics import momentum
+from divesim.engine.physics.motors import MOTOR, drive
+
+# Left alone, MuJoCo writes its warnings to a file in the working folder.
+mujoco.set_mju_user_warning(logging.getLogger(__name__).debug)
+
+FIRST = np.zeros(1, np.int32)  # the ids of an Articulation of one
+NO_MOTORS = np.zeros(0, MOTOR)
+
+
+class Articulation:
+    """Copies of one figure with a free root, and all that MuJoCo needs to step them.
+
+    Other systems see it through `bodies` and `joints`. With no `motors`, its owner sets torques.
+    """
+
+    def __init__(
+        self,
+        model: mujoco.MjModel,
+        start: Floats,
+        copies: int = 1,
+        motors: np.ndarray = NO_MOTORS,
+        shift: tuple[float, float, float] = (0, 0, 0),
+    ) -> None:
+        """`shift` leads from the model's origin to the world's. Only `pose` includes it."""
+        self.model, self.motors = model, motors
+        self.segments = segments = segments_of(model)
+        self.batch = batch = Batch(model, copies, nthread=min(copies, os.cpu_count() or 1))
+        self.joints = Joints(
+            servo=np.zeros((copies, model.nu), SERVO),
+            angle=batch.bind("qpos")[:, 7 : 7 + model.nu],
+            rate=batch.bind("qvel")[:, 6 : 6 + model.nu],
+            torque=batch.bind("ctrl"),
+        )
+        self.bodies = bodies = Bodies(
+            load=batch.bind("xfrc_applied")[:, segments],
+            position=batch.bind("xipos")[:, segments],
+            rotation=batch.bind("xmat").reshape(copies, -1, 3, 3)[:, segments],
+            origin=batch.bind("xpos")[:, segments],
+            spin=batch.bind("qvel")[:, 3:6],
+            contact_force=batch.bind("qfrc_constraint")[:, :3],
+            momentum=np.zeros(copies, momentum.MOMENTUM),
+        )
+        self.mass, self.inertia = model.body_mass[segments].copy(), _inertias(model)[segments]
+        self.powered = np.ones(len(motors), bool)  # the axes whose motors work
+        self.effort = np.zeros(copies)  # the largest torque so far, as a share of its limit
+        self._root = (bodies.origin[:, 0], bodies.rotation[:, 0], batch.bind("qvel"))
+        self._scratch = mujoco.MjData(model)
+        self._shift = np.array(shift, float)
+
+        batch.qpos = start
+        batch.forward(stage=mujoco.mjtStage.mjSTAGE_POS)
+        self._last = (bodies.position.copy(), bodies.rotation.copy())
+        self._measure(np.arange(copies, dtype=np.int32))
+
+    @property
+    def memory(self) -> tuple[np.ndarray, ...]:
+        """All that a step depends on. Restoring a row of each array puts a copy back in time."""
+        own = (self.joints.servo, self.effort, self.bodies.momentum, *self._last)
+        return (self.batch.state, self.batch.warning, *own)
+
+    @property
+    def unstable(self) -> Bools:
+        """Which copies blew up. MuJoCo restarts those, and says so only in these counters."""
+        return self.batch.warning[..., 1].any(axis=1)
+
+    def step(self, ids: Ints, loaded: bool = False) -> None:
+        """Step these copies. A figure that is `loaded` is not in free flight."""
+        joints, bodies = self.joints, self.bodies
+        felt = (joints.servo, joints.angle, joints.rate)
+        drive(ids, self.motors, self.powered, *felt, joints.torque, self.effort)
+        self.batch.step(ids)
+        self._measure(ids)
+        momentum.keep(
+            ids, loaded, bodies.contact_force, *self._root, GRAVITY, STEP, bodies.momentum
+        )
+
+    def remove_support(self, copies: Bools) -> None:
+        """Take the model's movable body, such as a platform, out of these copies' way."""
+        self.batch.mocap_pos[copies, 0, 2] = -100
+
+    def pose(self) -> tuple[Floats, Floats]:
+        """The first copy's present positions and orientations, for every body of the model."""
+        self._scratch.qpos = self.batch.state[0, 1 : 1 + self.model.nq]
+        mujoco.mj_kinematics(self.model, self._scratch)
+        return self._scratch.xipos + self._shift, self._scratch.xquat
+
+    def _measure(self, ids: Ints) -> None:
+        bodies = self.bodies
+        poses = (bodies.position, bodies.rotation, *self._last)
+        momentum.measure(ids, self.mass, self.inertia, *poses, STEP, bodies.momentum)
+
+
+def add_links(
+    spec: mujoco.MjSpec, skeleton: Skeleton, mass: Floats, inertia: Floats
+) -> list[mujoco.MjsBody]:
+    """A body for each segment, in the rest pose, as yet with no joint or shape."""
+    links: list[mujoco.MjsBody] = []
+    for at, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents, strict=True)):
+        link = (links[parent] if links else spec.worldbody).add_body(
+            name=name,
+            pos=skeleton.joints[at] - (skeleton.joints[parent] if links else 0),
+            mass=mass[at],
+            ipos=skeleton.centres[at] - skeleton.joints[at],
+            fullinertia=inertia[at][[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]],
+            explicitinertial=True,
+        )
+        links.append(link)
+    return links
+
+
+def segments_of(model: mujoco.MjModel) -> slice:
+    """The figure's bodies, which come after the world and before any fixtures."""
+    return slice(1, 1 + np.count_nonzero(model.body_rootid == 1))
+
+
+def _inertias(model: mujoco.MjModel) -> Floats:
+    """Each segment's inertia in its own axes; MuJoCo stores the principal ones."""
+    axes = np.zeros((model.nbody, 9))
+    for matrix, quaternion in zip(axes, model.body_iquat, strict=True):
+        mujoco.mju_quat2Mat(matrix, quaternion)
+    principal = axes.reshape(-1, 3, 3)
+    return np.einsum("bij,bj,bkj->bik", principal, model.body_inertia, principal)

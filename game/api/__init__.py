@@ -1,0 +1,1 @@
+"""The functions that `import divesim` gives, on which the command line is built."""

@@ -1,0 +1,1 @@
+"""What a dive is made from and into: places, the springboard and the pool."""

@@ -1,0 +1,84 @@
+"""Poses in the form in which they blend: each joint's own turn, and a place over the floor."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.quaternions import IDENTITY, about, inverse, mixed, rotate, times
+from divesim.engine.motion import Performer
+from divesim.engine.motion.figures import carried
+from divesim.game.athlete.body import Body, hung, undersides
+from divesim.game.athlete.joints import AXES, PARENTS, PELVIS, SEGMENTS
+
+UP = np.array([0.0, 0.0, 1.0])
+THIGHS, SHANKS, FEET, HANDS = (
+    [SEGMENTS.index(f"{kind}_{side}") for side in "lr"]
+    for kind in ("thigh", "shank", "foot", "hand")
+)
+FLAT = 0.03  # rad within which a foot bears on its whole sole, and not on an edge
+
+
+class Poses(NamedTuple):
+    turns: Floats  # (n, 15, 4), each from its parent
+    place: Floats  # (n, 3) m: the x and y of the hips, and the z of the body's lowest point
+    planted: Floats  # (n, 2), 1 while the left or the right foot should not slip
+
+    @classmethod
+    def of(cls, performer: Performer, body: Body) -> "Poses":
+        """With neither foot planted, so that they play as they are."""
+        orientation = performer.orientation
+        turns = times(inverse(orientation[:, PARENTS]), orientation)
+        turns[:, PELVIS] = orientation[:, PELVIS]
+        hips = carried(performer, slice(1), body.skeleton.joints[:1])[:, 0]
+        lowest = undersides(body, performer.position, orientation).min(axis=1)
+        return cls(turns, np.c_[hips[:, :2], lowest], np.zeros((len(turns), 2)))
+
+    def rows(self, which: slice | np.ndarray) -> "Poses":
+        return Poses(*(each[which] for each in self))
+
+    def towards(self, other: "Poses", share: Floats) -> "Poses":
+        share = share[:, None]
+        return Poses(
+            mixed(self.turns, other.turns, share),
+            self.place + share * (other.place - self.place),
+            self.planted + share * (other.planted - self.planted),
+        )
+
+    def moved(self, place: Floats, heading: Floats | float) -> "Poses":
+        """Turned about the origin, which then goes to this place."""
+        turn, turns = about(UP, heading), self.turns.copy()
+        turns[:, PELVIS] = times(turn, turns[:, PELVIS])
+        return Poses(turns, place + rotate(turn, self.place), self.planted)
+
+    def segments(self, body: Body) -> tuple[Floats, Floats]:
+        """Their positions and orientations."""
+        orientation = self.turns.copy()
+        for child, parent in enumerate(PARENTS[1:], start=1):
+            orientation[:, child] = times(orientation[:, parent], orientation[:, child])
+        position = hung(body, self.place, orientation)
+        lowest = undersides(body, position, orientation).min(axis=1)
+        position[..., 2] += (self.place[:, 2] - lowest)[:, None]
+        return position, orientation
+
+
+def turns_of(angles: Floats) -> Floats:
+    """From rows of the 38 axes' radians, then the pelvis's forward, to the left and round."""
+    axes = [(axis.segment, axis.direction) for axis in AXES]
+    axes += [(PELVIS, (0, 1, 0)), (PELVIS, (-1, 0, 0)), (PELVIS, (0, 0, 1))]
+    turns = np.tile(IDENTITY, (len(angles), len(SEGMENTS), 1))
+    for at in (*range(len(AXES)), -1, -3, -2):  # the pelvis turns round before it tilts
+        segment, direction = axes[at]
+        if angles[:, at].any():
+            turns[:, segment] = times(turns[:, segment], about(direction, angles[:, at]))
+    return turns
+
+
+def slips(body: Body, position: Floats, orientation: Floats) -> Floats:
+    """How far each foot's lowest point moves along the floor in each step, as (n - 1, 2, 2)."""
+    position, orientation, bounds = position[:, FEET], orientation[:, FEET], body.bounds[FEET]
+    down = rotate(inverse(orientation), -UP)
+    corner = np.tanh((down[1:] + down[:-1]) / (2 * FLAT)) * np.diff(bounds, axis=1)[:, 0] / 2
+    arm = bounds.mean(axis=1) + corner - body.skeleton.centres[FEET]
+    moves = np.diff(position, axis=0) + rotate(orientation[1:], arm) - rotate(orientation[:-1], arm)
+    return moves[..., :2]

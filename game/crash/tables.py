@@ -1,0 +1,93 @@
+"""Calspan and UCIN tables as Motions, and Motions as such tables."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from divesim.engine.formats.crash import calspan, ucin
+from divesim.engine.formats.crash.sheet import Sheet, Units, key, read_sheet, unit_named
+from divesim.engine.motion import Motion, Performer
+from divesim.engine.runtime.errors import BadInput
+from divesim.engine.runtime.files import name_of, replacing
+from divesim.game.api.sources import Request
+from divesim.game.crash.dummy import as_dummy, build_of, in_skin, skeleton_of, ucin_models
+from divesim.game.crash.framing import framed
+from divesim.game.crash.neck import is_neck, neck_motion
+from divesim.game.mocap.sizing import axis_named, metres_in
+from divesim.game.motion.performers import diver_of
+
+MARGIN = 0.3  # m about the segments' centres that the cameras hold
+SIZES = 0.35, 1.45  # times the 50th-percentile man's, between which a body is a person's
+
+
+def requested(request: Request) -> Motion:
+    options = "diver", "layout", "units", "angle_units", "time_units", "up", "bones"
+    request.refuse_all_but("a table", *options)
+    units, z_down = _units(request), _z_down(request.up)
+    sheet = read_sheet(request.path, units)
+    models = ucin_models(set(map(key, sheet.poses.cells("segment"))))
+    declared = ucin.declaration(sheet, models)
+    if request.layout == "ucin" or (declared and not request.layout):
+        time, own = ucin.read(sheet, models, units, bool(z_down))
+    elif declared:
+        what = "only a UCIN table declares its segments: read it with --layout ucin"
+        raise sheet.poses.text.fault(declared[0].line, what)
+    elif request.layout:
+        time, own = calspan.read(sheet, skeleton_of("body"), z_down)
+        _doubt_units(sheet, own)
+    else:
+        raise BadInput(f"{request.name}: say how its angles are meant: --layout calspan or ucin")
+
+    if is_neck(own) and not request.bones:
+        motion = neck_motion(time, own, build_of(request))
+    else:
+        drawn = own if request.bones else in_skin(own, build_of(request))
+        motion = framed(Motion(time, (drawn,)), own.position, MARGIN)
+    return replace(motion, title=name_of(request.path))
+
+
+def write_table(motion: Motion, path: Path, layout: str) -> None:
+    performer, *others = motion.performers
+    if others:
+        raise BadInput("a crash table holds one body: choose it with --performer")
+    own = performer.original or performer
+    if layout == "calspan" and own.skeleton.names != skeleton_of("body").names:
+        if not diver_of(performer):
+            raise BadInput(f"a Calspan table holds a human, and {own.name} is not one; try ucin")
+        own = as_dummy(performer)
+    with replacing(path) as temporary:
+        {"calspan": calspan.write, "ucin": ucin.write}[layout](temporary, motion.time, own)
+
+
+def size_of(performer: Performer) -> float:
+    """Beside its rest pose's, by how far its segments' centres are from their parents'."""
+    parents = np.maximum(performer.skeleton.parents, 0)
+    posed, rest = (
+        np.linalg.norm(centres - centres[..., parents, :], axis=-1).sum(axis=-1)
+        for centres in (performer.position, performer.skeleton.centres)
+    )
+    return float(posed.max() / rest)
+
+
+def _units(request: Request) -> Units:
+    units = {"length": metres_in(request.units)} if request.units else {}
+    if request.angle_units:
+        units["angle"] = unit_named("--angle-units", "angle", request.angle_units)
+    if request.time_units:
+        units["time"] = unit_named("--time-units", "time", request.time_units)
+    return units
+
+
+def _z_down(up: str | None) -> bool | None:
+    if up and axis_named(up) not in ("z", "-z"):
+        raise BadInput(f"for a crash table, --up takes z or -z, not {up!r}")
+    return axis_named(up) == "-z" if up else None
+
+
+def _doubt_units(sheet: Sheet, performer: Performer) -> None:
+    if not SIZES[0] < (size := size_of(performer)) < SIZES[1]:
+        what = f"this body is {size:.2g} times the size of a man's: check --units"
+        doubt = sheet.poses.text.fault(sheet.poses.lines[0], what)
+        logging.getLogger(__name__).warning("%s", doubt)

@@ -1,0 +1,1 @@
+"""Dive files: their keys, their techniques, and finding and writing them."""

@@ -1,0 +1,98 @@
+"""Which file holds which dive, found without parsing techniques: they are nearly all the text."""
+
+import re
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from divesim.engine.runtime.errors import BadInput
+from divesim.game.apparatus.place import USUAL_PLACE, Place, place_named
+from divesim.game.content.reader import Fault, parse, read_text
+from divesim.game.content.shelf import Loaded, Shelf
+from divesim.game.content.survey import Facts, survey
+from divesim.game.rules.number import DiveNumber
+
+if TYPE_CHECKING:
+    from divesim.game.dives.dive import Dive
+
+
+class Heading(NamedTuple):
+    number: DiveNumber
+    place: Place
+    approach: str | None
+    path: Path
+
+    def rank(self) -> tuple[Any, ...]:
+        """As `Dive.rank`."""
+        return *self.number.rank(), self.place.height
+
+
+class Index:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self.faults: list[BadInput] = [*shelf.misnamed()]
+        self.headings: dict[Path, Heading] = {}  # of the files that are not known to be broken
+        self._claims: dict[DiveNumber, list[Heading]] = {}
+        number_of = cache(DiveNumber.parse)
+        for path, facts in survey(shelf, "headings", _facts, _head).items():
+            if isinstance(facts, Fault):
+                self.faults.append(facts)
+                claims = self._meant_by(path)
+            else:
+                number, place, approach = facts
+                claims = [Heading(number_of(number), place_named(place), approach, path)]
+                self.headings[path] = claims[0]
+            for claim in claims:
+                self._claims.setdefault(claim.number, []).append(claim)
+
+    def highest_place(self, number: DiveNumber) -> Place:
+        places = (claim.place for claim in self._claims.get(number, ()))
+        return max(places, key=lambda place: place.height, default=USUAL_PLACE)
+
+    def find(self, number: DiveNumber, place: Place, approach: str | None) -> Path | None:
+        claims = [claim for claim in self._claims.get(number, ()) if claim.place == place]
+        if approach:
+            claims = [claim for claim in claims if claim.approach in (approach, None)] or claims
+        return max(reversed(claims), key=self._standing).path if claims else None
+
+    def _standing(self, claim: Heading) -> tuple[int, bool, bool]:
+        """Within a folder, `105B-3m` beats `105B-3m-standing`, and that beats any other name."""
+        layer = [*reversed(self._shelf.directories.values())].index(claim.path.parent)
+        name = claim.path.stem.lower().replace(" ", "")
+        usual = f"{claim.number}-{claim.place}".lower()
+        return layer, name in (usual, usual.removesuffix("m")), name == f"{usual}-{claim.approach}"
+
+    def _meant_by(self, path: Path) -> list[Heading]:
+        """A broken file keeps its place, so that asking for that dive reports the fault."""
+        text = ""
+        with suppress(BadInput):
+            text = read_text(path)
+        if parent := self._shelf.find(_scrape("extends", text)):
+            with suppress(BadInput):
+                text += f"\n{read_text(parent)}"
+        number, place, approach, *_ = *path.stem.split("-"), "", ""
+        approach = _scrape("approach", text) or approach
+        written = _scrape("number", text), _scrape("from", text) or USUAL_PLACE.name
+        claims = []
+        for code, at in (number, place), written:
+            with suppress(BadInput, ValueError):
+                known = approach if approach in ("standing", "running") else None
+                claims.append(Heading(DiveNumber.parse(code), place_named(at), known, path))
+        return claims
+
+
+def _head(shelf: Shelf, path: Path) -> Loaded:
+    text = shelf.text(path)
+    head = parse(text.partition("\n[[")[0], path)
+    return shelf.load(parse(text, path) if "extends" in head.table else head)
+
+
+def _facts(dive: "Dive") -> Facts:
+    return [str(dive.number), dive.place.name, dive.approach]
+
+
+def _scrape(key: str, text: str) -> str:
+    """A key's value from a file that may not be valid TOML."""
+    found = re.search(rf"(?mi)^[ \t]*{key}\W+([\w. -]+)", text)
+    return found[1].strip() if found else ""

@@ -1,0 +1,1 @@
+"""Any motion as line art."""

@@ -1,0 +1,160 @@
+"""A humanoid's motion, on a diver's body.
+
+Each segment takes the turns of one joint, times a fixed offset that is found from the rest pose if
+that stands, and from the frames if not. Long bones are then aimed along the humanoid's own.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from divesim.engine.math.arrays import Floats
+from divesim.engine.math.quaternions import (
+    IDENTITY,
+    about,
+    as_rotation,
+    between,
+    inverse,
+    rotate,
+    times,
+)
+from divesim.engine.motion import Performer
+from divesim.engine.motion.figures import carried
+from divesim.engine.scene.shapes import unit
+from divesim.game.athlete.body import build_body, hung, undersides
+from divesim.game.athlete.diver import Diver
+from divesim.game.athlete.joints import CHEST, HEAD, PARENTS, PELVIS
+from divesim.game.mocap.humanoid import ARMS, LEGS, Humanoid, limb_length, stands, trunk
+from divesim.game.motion.performers import embodied
+
+AHEAD, LEFT, UP = np.eye(3)
+TOES = np.array([0.9, 0.0, -0.43])  # the way from the ankle to the ball of a flat foot
+SNAP = np.radians(30)  # an offset this near to whole quarter turns is taken to be those
+ON_FLOOR = 0.06  # m within which a skeleton's lowest point counts as on the floor
+QUARTER_TURNS = Rotation.create_group("O").as_quat(scalar_first=True)
+
+
+def fitted(diver: Diver, humanoid: Humanoid) -> Diver:
+    """Of the same build, with legs as long as the humanoid's if a diver can have such legs."""
+    ratio = humanoid.leg / limb_length(build_body(diver).skeleton.joints, LEGS)
+    return diver.at_height(round(diver.height * ratio, 3))
+
+
+def retarget(humanoid: Humanoid, diver: Diver, on_ground: bool = True) -> Performer:
+    """On the ground, its travel is scaled to the diver's legs, and no foot sinks below z = 0.
+
+    Otherwise its hips are exactly where the humanoid's are.
+    """
+    source, marks, body = humanoid.performer, humanoid.marks, build_body(diver)
+    joints = body.skeleton.joints
+    scale = limb_length(joints, LEGS) / humanoid.leg
+    places = carried(source, marks.owners[list(humanoid.joints)], humanoid.rest)
+    orientation = _orientations(humanoid, places, joints / scale)
+
+    hips = places[:, LEGS[:, 0]].mean(axis=1) * (scale if on_ground else 1)
+    to_pelvis = joints[PELVIS] - joints[LEGS[:, 0]].mean(axis=0)
+    position = hung(body, hips + rotate(orientation[:, PELVIS], to_pelvis), orientation)
+    if on_ground:
+        soles = undersides(body, position, orientation).min(axis=1)
+        position[..., 2] += _lift(humanoid.lowest(), soles)[:, None]
+    made = embodied(source.name, diver, position, orientation)
+    return replace(made, colour=source.colour, original=source.original or source)
+
+
+def _orientations(humanoid: Humanoid, places: Floats, body: Floats) -> Floats:
+    """`body` holds the diver's joints at rest, in the humanoid's scale."""
+    marks, source = humanoid.marks, humanoid.performer
+    # The rest pose goes first, as one more frame.
+    places = np.concatenate([humanoid.rest[None], places])
+    turns = source.orientation[:, _turning(humanoid)]
+    turns = np.concatenate([np.broadcast_to(IDENTITY, turns[:1].shape), turns])
+    standing, sampled = bool(stands(humanoid.rest)), 1 + marks.frames
+    known = [0] if standing else sampled  # the frames in which the joints are taken as untwisted
+    out = np.empty_like(turns)
+
+    def offset(segment: int, wanted: Floats) -> Floats:
+        each = as_rotation(times(inverse(turns[known, segment]), wanted))
+        return each.mean().as_quat(scalar_first=True)
+
+    upright = _facing(_across(places[known], LEGS), trunk(places[known]))
+    out[:, PELVIS] = times(turns[:, PELVIS], _snapped(offset(PELVIS, upright)))
+    out[:, CHEST] = _chest(places, out[:, PELVIS], body)
+    out[:, HEAD] = times(turns[:, HEAD], _snapped(offset(HEAD, out[known, CHEST])))
+    for limb in (*ARMS, *LEGS):
+        top, middle, end = limb
+        is_leg, bones = top in LEGS, np.diff(places[:, limb], axis=1)
+        for segment, bone in ((top, bones[:, 0]), (middle, bones[:, 1])):
+            fixed = offset(segment, _aimed(out[known, PARENTS[segment]], -UP, bone[known]))
+            if segment == top:
+                hinge = np.cross(*unit(bones[sampled]).swapaxes(0, 1)) * (1 if is_leg else -1)
+                fixed = _hinged(fixed, rotate(inverse(turns[sampled, top]), hinge), standing)
+            fixed = fixed if standing else _snapped(fixed)
+            out[:, segment] = _aimed(times(turns[:, segment], fixed), -UP, bone)
+
+        wanted = out[known, middle]
+        toes: Floats = np.zeros(3)  # which aims nothing
+        if is_leg and standing:  # flat, however the shank leans
+            wanted = _aimed(wanted, AHEAD, rotate(out[known, PELVIS], AHEAD))
+        elif is_leg:
+            ankle = humanoid.joints[end]
+            toes = rotate(turns[:, end], marks.rest[marks.beyond(ankle)] - marks.rest[ankle])
+            wanted = _aimed(wanted, AHEAD, toes[known])
+        fixed = offset(end, wanted) if standing else _snapped(offset(end, wanted))
+        out[:, end] = _aimed(times(turns[:, end], fixed), TOES, toes)
+        if not is_leg:  # many rigs twist the wrist, where a person twists the forearm
+            out[:, middle] = _aimed(out[:, end], -UP, bones[:, 1])
+    return out[1:]
+
+
+def _turning(humanoid: Humanoid) -> np.ndarray:
+    """The joints whose turns the segments take. A wrist may be two joints at one point."""
+    marks, joints = humanoid.marks, list(humanoid.joints)
+    for hand in ARMS[:, 2]:
+        wrist = joints[hand]
+        joints[hand] = next((x for x in marks.children[wrist] if not marks.apart(wrist, x)), wrist)
+    return marks.owners[joints]
+
+
+def _chest(places: Floats, pelvis: Floats, body: Floats) -> Floats:
+    """One segment stands for a whole spine, so it is aimed from the waist at the shoulders."""
+    hips, shoulders = (body[limbs[:, 0]].mean(axis=0) for limbs in (LEGS, ARMS))
+    spine = trunk(places) - rotate(pelvis, body[CHEST] - hips)
+    lean = between(shoulders - body[CHEST], UP)
+    return times(_facing(_across(places, ARMS), spine), lean)
+
+
+def _hinged(offset: Floats, hinges: Floats, standing: bool) -> Floats:
+    """Twisted so that the elbow or the knee bends its own way, if the frames show that it must."""
+    x, y, _ = rotate(inverse(offset), hinges.mean(axis=0))
+    twist = np.arctan2(-x, y)
+    if np.hypot(x, y) < 0.2 or (standing and abs(twist) < np.radians(55)):
+        return offset
+    return times(offset, about(UP, twist))
+
+
+def _across(places: Floats, limbs: np.ndarray) -> Floats:
+    return places[:, limbs[0, 0]] - places[:, limbs[1, 0]]
+
+
+def _facing(left: Floats, up: Floats) -> Floats:
+    upright = between(UP, up)
+    x, y, _ = rotate(inverse(upright), left).T
+    return times(upright, about(UP, np.arctan2(-x, y)))
+
+
+def _aimed(turn: Floats, own: Floats, direction: Floats) -> Floats:
+    """Turned as little as points one of its own directions that way."""
+    return times(between(rotate(turn, own), direction), turn)
+
+
+def _snapped(offset: Floats) -> Floats:
+    alike = np.abs(QUARTER_TURNS @ offset)
+    return QUARTER_TURNS[alike.argmax()] if alike.max() > np.cos(SNAP / 2) else offset
+
+
+def _lift(skeleton: Floats, soles: Floats) -> Floats:
+    """What puts the soles on the floor when the skeleton is on it, and never under it."""
+    if abs(skeleton.min()) > ON_FLOOR:  # the user has set another floor
+        return np.zeros_like(soles)
+    return np.maximum(-np.median(soles[skeleton < skeleton.min() + ON_FLOOR]), -soles)

@@ -1,0 +1,1 @@
+"""One dive as a world, and what is measured, reported and recorded of it."""

@@ -1,0 +1,99 @@
+"""Many tries at one dive, side by side, from the stance to the water's surface."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from divesim.engine.ecs.schedule import STEP
+from divesim.engine.physics.articulation import FIRST
+from divesim.game.control.controller import Controller
+from divesim.game.control.rig import Rig
+from divesim.game.control.senses import SENSES
+from divesim.game.dives.technique import Role, State
+from divesim.game.rules.number import DiveNumber
+
+LONGEST = 4.5  # s from the settled states; a try that is still dry by then has fallen over
+DEEPEST_PRESS = 1.1  # m; an approach that goes lower has left the board
+CLEAR_OF_PLATFORM = 0.1  # s in the air
+
+
+class Rollouts:
+    """Tries that share their first states with the first try are simulated once that far."""
+
+    def __init__(
+        self, rig: Rig, number: DiveNumber, states: Sequence[State], copies: int, settled: int = 1
+    ) -> None:
+        """No try may differ from `states` in the first `settled` of them."""
+        self.rollouts, self._settled = 0, settled
+        self._controller = controller = Controller(rig, number, states, copies)
+        self._body = body = rig.articulated(controller.start, copies)
+        self._memory = (*controller.memory, *body.memory)
+        self._floor = rig.level - DEEPEST_PRESS
+        # From this state on, being in the air is the flight and not the hurdle.
+        self._launch = [state.role for state in states].index(Role.TAKEOFF)
+        senses, shared = controller.senses, []
+        while True:
+            controller.observe(FIRST, body.bodies)
+            controller.act(FIRST, body.bodies, body.joints)
+            if senses["state"][0] >= settled:
+                break
+            if senses["state"][0]:
+                shared.append(senses[0].copy())
+            self._start = [array[0].copy() for array in self._memory]
+            body.step(FIRST)
+        self._first = len(shared)
+        self._log = np.zeros((self._first + round(LONGEST / STEP), copies), SENSES)
+        self._log[: self._first] = np.array(shared, SENSES)[:, None]
+
+    def run(
+        self, techniques: np.ndarray, solid: bool = True, until: int | None = None
+    ) -> list[np.ndarray]:
+        """Each try's log of senses from the end of the stance, good until the next run.
+
+        It ends at the water, or as the state numbered `until` begins.
+
+        Unless `solid`, the platform is taken away once the diver has left it. A try that would
+        hit it then shows by how much, which tells a search which way to go.
+        """
+        controller, count = self._controller, len(techniques)
+        body, senses, log = self._body, controller.senses, self._log
+        self.rollouts += count
+        controller.load(techniques)
+        for array, row in zip(self._memory, self._start, strict=True):
+            array[:count] = row
+        rows = techniques.view(np.int64).reshape(*techniques.shape, -1)
+        differs = (rows != rows[0]).any(axis=2)
+        branch = np.where(differs.any(axis=1), differs.argmax(axis=1), 0)
+        waiting = np.flatnonzero(branch > self._settled)
+        ids = np.flatnonzero(branch <= self._settled).astype(np.int32)
+        ends, lowest, state = np.full(count, len(log)), senses["lowest"], senses["state"]
+        bodies, joints = body.bodies, body.joints
+
+        for step in range(self._first, len(log)):
+            body.step(ids)
+            controller.observe(ids, bodies)
+            progress = controller.progress[:1].copy()
+            controller.act(ids, bodies, joints)
+            over = lowest <= 0 if until is None else (state >= until) | (lowest <= self._floor)
+            if len(waiting) and (state[0] != progress["state"][0] or over[0]):
+                due = (branch[waiting] <= state[0]) | over[0]
+                joining, waiting = waiting[due].astype(np.int32), waiting[~due]
+                for array in self._memory:
+                    array[joining] = array[0]
+                controller.progress[joining] = progress
+                controller.act(joining, bodies, joints)
+                log[self._first : step, joining] = log[self._first : step, :1]
+                over[joining] = over[0]
+                ids = np.union1d(ids, joining)
+            log.view(np.uint8)[step] = senses.view(np.uint8)
+            if over[ids].any():
+                ends[ids[over[ids]]] = step + 1
+                ids = ids[~over[ids]]
+                if not len(ids):
+                    break
+            if not solid and step % 8 == 0:
+                flying = (senses["airborne"] > CLEAR_OF_PLATFORM) & (state >= self._launch)
+                body.remove_support(flying)
+        ends[waiting] = 0
+        ends[body.unstable[:count]] = 0
+        return [log[:end, copy] for copy, end in enumerate(ends)]

@@ -1,1 +1,1 @@
-"""The world, its stages, and the components through which systems meet."""
+"""The entity world, its stages, and the components that systems share."""

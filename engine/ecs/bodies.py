@@ -1,6 +1,6 @@
 """Components of an articulated figure.
 
-Each segment and each joint is an entity, and systems meet through their components: control writes
+Each segment and each joint is an entity, and systems share data through components: control writes
 a Joint's servo, water writes a RigidBody's load, and physics reads both and writes the rest. The
 components of one figure share arrays, so that a system handles them all in one call.
 Quaternions are w, x, y, z.
@@ -19,14 +19,14 @@ Shared = TypeVar("Shared")
 Rows = Ints | slice
 EVERY_ROW = slice(None)
 
-# What a controller asks of one axis.
+# A controller's command for one joint axis.
 SERVO = np.dtype(
     [
         ("target", float),  # rad
         ("target_rate", float),  # rad/s
         ("stiffness", float),  # N m/rad
         ("damping", float),  # N m s
-        ("share", float),  # of the resulting torque that is applied, from 0 to 1
+        ("share", float),  # the fraction of the resulting torque that is applied, 0 to 1
     ],
     align=True,
 )
@@ -45,7 +45,7 @@ class Skeleton:
 
 @dataclass
 class Figure:
-    """Where a skeleton's segments are now, and were one step ago. Arrays are written in place."""
+    """A skeleton's pose now and one step ago. Arrays are written in place."""
 
     skeleton: Skeleton
     position: Floats  # (n, 3) m, the mass centres
@@ -59,19 +59,19 @@ class Figure:
         return cls(skeleton, *(np.array(rows, dtype=float) for rows in poses))
 
     def move_to(self, position: Floats, orientation: Floats, rows: Rows = EVERY_ROW) -> None:
-        """Take a step to this pose, with all segments or only some."""
+        """Move all segments, or only `rows`, to this pose, and keep the old pose as previous."""
         self.previous_position[:] = self.position
         self.previous_orientation[:] = self.orientation
         self.position[rows] = position[rows]
         self.orientation[rows] = orientation[rows]
 
     def hold(self, position: Floats, orientation: Floats) -> None:
-        """Be at rest in this pose."""
+        """Set both the current and the previous pose, so that the figure is at rest."""
         self.position[:] = self.previous_position[:] = position
         self.orientation[:] = self.previous_orientation[:] = orientation
 
     def between(self, fraction: float) -> tuple[Floats, Floats]:
-        """The pose this far through the last step."""
+        """Return the pose interpolated `fraction` of the way through the last step."""
         before = self.previous_position, self.previous_orientation
         return blend(before, (self.position, self.orientation), fraction)
 
@@ -79,14 +79,14 @@ class Figure:
 def blend(
     before: tuple[Floats, Floats], after: tuple[Floats, Floats], share: float
 ) -> tuple[Floats, Floats]:
-    """Positions and orientations part of the way from one pose to another."""
+    """Interpolate positions and orientations `share` of the way from one pose to another."""
     (here, start), (there, end) = before, after
     return here + share * (there - here), mixed(start, end, share)
 
 
 @dataclass
 class Hull:
-    """A figure as a fluid meets it: one ellipsoid about each segment's mass centre."""
+    """A figure's shape for fluid forces: one ellipsoid about each segment's mass centre."""
 
     radii: Floats  # (n, 3) m, along the segment's own axes
     volume: Floats  # (n,) m³ displaced when under water
@@ -99,8 +99,8 @@ class Hull:
 class Bodies:
     """The arrays that a figure's RigidBody components share. Each has a leading axis of copies.
 
-    Physics writes all but `load`. They describe the start of the last step, which MuJoCo gives for
-    nothing; the Figure has the poses at its end.
+    Physics writes all but `load`. They describe the start of the last step, which MuJoCo gives at
+    no extra cost; the Figure has the poses at its end.
     """
 
     load: Floats  # (copies, n, 6) world force and torque at each mass centre, for the next step
@@ -114,7 +114,7 @@ class Bodies:
 
 @dataclass(frozen=True)
 class Joints:
-    """The arrays that a figure's Joint components share, each of (copies, axes)."""
+    """The arrays that a figure's Joint components share, each shaped (copies, axes)."""
 
     servo: np.ndarray  # of SERVO, which control writes; physics writes the rest
     angle: Floats  # rad
@@ -124,7 +124,7 @@ class Joints:
 
 @dataclass(frozen=True)
 class Part(Generic[Shared]):
-    """A component that stands for some rows of its figure's shared arrays."""
+    """A component that refers to some rows of its figure's shared arrays."""
 
     figure: int  # the entity that holds the Figure
     shared: Shared
@@ -148,7 +148,7 @@ class Joint(Part[Joints]):
 
 
 class Parts(Generic[Shared]):
-    """A system's query for the parts of one kind, gathered by figure."""
+    """A cached query for the parts of one kind, grouped by figure."""
 
     def __init__(self, kind: type[Part[Shared]]) -> None:
         self._kind = kind
@@ -156,7 +156,7 @@ class Parts(Generic[Shared]):
         self._gathered: dict[int, tuple[Shared, Rows]] = {}
 
     def by_figure(self) -> dict[int, tuple[Shared, Rows]]:
-        """Each figure's shared arrays, and the rows of them that still have a component."""
+        """Return each figure's shared arrays, and the rows that still have a component."""
         components = esper.get_component(self._kind)
         if components is not self._components:  # esper keeps its list until an entity changes
             shared = {part.figure: part.shared for _, part in components}
@@ -169,6 +169,6 @@ class Parts(Generic[Shared]):
 
 
 def _rows(parts: list[Part[Shared]]) -> Rows:
-    """A slice where there are no gaps, since that is quicker to index with."""
+    """Return the parts' rows, as a slice if there are no gaps, since a slice indexes faster."""
     rows = sorted(row for part in parts for row in part.rows)
     return slice(len(rows)) if rows == list(range(len(rows))) else np.array(rows)

@@ -52,7 +52,7 @@ class World(Closing):
         esper.switch_world(self._name)
 
     def add(self, stage: Stage, system: esper.Processor) -> None:
-        """Within a stage, systems run in the order they were added."""
+        """Add a system to a stage. Within a stage, systems run in the order they were added."""
         self.activate()
         if stage < Stage.SKIN:
             esper.add_processor(system, priority=-stage)
@@ -66,14 +66,14 @@ class World(Closing):
         self.steps += 1
 
     def advance(self, seconds: float) -> None:
-        """Run the whole steps that fit into this much more game time."""
+        """Add `seconds` of game time, and run every whole step that is then due."""
         self._owed += seconds
         while self._owed >= STEP:
             self._owed -= STEP
             self.step()
 
     def frame(self, moment: float | None = None) -> None:
-        """Run the frame's systems, at the clock's own moment or at the one given."""
+        """Run the per-frame systems, at `moment` if given, or else at the clock's own time."""
         self.activate()
         if moment is not None:
             self._owed = moment - self.time + STEP
@@ -81,7 +81,7 @@ class World(Closing):
             system.process(min(self._owed / STEP, 1.0))
 
     def close(self) -> None:
-        self._frame_systems.clear()  # they refer back to it, and would keep their arrays alive
+        self._frame_systems.clear()  # they refer to the world; the cycle would keep arrays alive
         if esper.current_world == self._name:
             esper.switch_world("default")
         esper.delete_world(self._name)

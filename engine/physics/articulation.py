@@ -18,10 +18,10 @@ from divesim.engine.math.arrays import Bools, Floats, Ints
 from divesim.engine.physics import momentum
 from divesim.engine.physics.motors import MOTOR, drive
 
-# Left alone, MuJoCo writes its warnings to a file in the working folder.
+# By default, MuJoCo writes its warnings to a file in the working folder.
 mujoco.set_mju_user_warning(logging.getLogger(__name__).debug)
 
-FIRST = np.zeros(1, np.int32)  # the ids of an Articulation of one
+FIRST = np.zeros(1, np.int32)  # the `ids` for an Articulation with a single copy
 NO_MOTORS = np.zeros(0, MOTOR)
 
 
@@ -39,7 +39,10 @@ class Articulation:
         motors: np.ndarray = NO_MOTORS,
         shift: tuple[float, float, float] = (0, 0, 0),
     ) -> None:
-        """`shift` leads from the model's origin to the world's. Only `pose` includes it."""
+        """Set up the copies, all at the joint positions `start`.
+
+        `shift` is the offset from model to world coordinates. Only `pose` applies it.
+        """
         self.model, self.motors = model, motors
         self.segments = segments = segments_of(model)
         self.batch = batch = Batch(model, copies, nthread=min(copies, os.cpu_count() or 1))
@@ -72,17 +75,20 @@ class Articulation:
 
     @property
     def memory(self) -> tuple[np.ndarray, ...]:
-        """All that a step depends on. Restoring a row of each array puts a copy back in time."""
+        """The arrays that a step depends on. Restoring a row of each rewinds that copy."""
         own = (self.joints.servo, self.effort, self.bodies.momentum, *self._last)
         return (self.batch.state, self.batch.warning, *own)
 
     @property
     def unstable(self) -> Bools:
-        """Which copies blew up. MuJoCo restarts those, and says so only in these counters."""
+        """A mask of the copies that diverged.
+
+        MuJoCo resets those, and reports it only in its warning counters.
+        """
         return self.batch.warning[..., 1].any(axis=1)
 
     def step(self, ids: Ints, loaded: bool = False) -> None:
-        """Step these copies. A figure that is `loaded` is not in free flight."""
+        """Step the copies in `ids`. Pass `loaded` if an outside force acts, ending free flight."""
         joints, bodies = self.joints, self.bodies
         felt = (joints.servo, joints.angle, joints.rate)
         drive(ids, self.motors, self.powered, *felt, joints.torque, self.effort)
@@ -93,11 +99,11 @@ class Articulation:
         )
 
     def remove_support(self, copies: Bools) -> None:
-        """Take the model's movable body, such as a platform, out of these copies' way."""
+        """Move the model's mocap body, such as a platform, out of these copies' way."""
         self.batch.mocap_pos[copies, 0, 2] = -100
 
     def pose(self) -> tuple[Floats, Floats]:
-        """The first copy's present positions and orientations, for every body of the model."""
+        """Return the first copy's current position and orientation for every model body."""
         self._scratch.qpos = self.batch.state[0, 1 : 1 + self.model.nq]
         mujoco.mj_kinematics(self.model, self._scratch)
         return self._scratch.xipos + self._shift, self._scratch.xquat
@@ -111,7 +117,7 @@ class Articulation:
 def add_links(
     spec: mujoco.MjSpec, skeleton: Skeleton, mass: Floats, inertia: Floats
 ) -> list[mujoco.MjsBody]:
-    """A body for each segment, in the rest pose, as yet with no joint or shape."""
+    """Add a MuJoCo body for each segment, in the rest pose, with no joint or shape yet."""
     links: list[mujoco.MjsBody] = []
     for at, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents, strict=True)):
         link = (links[parent] if links else spec.worldbody).add_body(
@@ -127,12 +133,12 @@ def add_links(
 
 
 def segments_of(model: mujoco.MjModel) -> slice:
-    """The figure's bodies, which come after the world and before any fixtures."""
+    """Return the slice of the figure's bodies, which follow the world and precede any fixtures."""
     return slice(1, 1 + np.count_nonzero(model.body_rootid == 1))
 
 
 def _inertias(model: mujoco.MjModel) -> Floats:
-    """Each segment's inertia in its own axes; MuJoCo stores the principal ones."""
+    """Return each body's inertia tensor in its own axes; MuJoCo stores only principal moments."""
     axes = np.zeros((model.nbody, 9))
     for matrix, quaternion in zip(axes, model.body_iquat, strict=True):
         mujoco.mju_quat2Mat(matrix, quaternion)

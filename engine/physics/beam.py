@@ -8,12 +8,12 @@ from scipy.linalg import eigh
 from divesim.engine.math.arrays import Floats
 
 LINKS = 5
-SLICES = 200  # to a link, for the integrals
+SLICES = 200  # per link, for the integrals
 
 
 @dataclass(frozen=True)
 class Chain:
-    """The part in front of the fulcrum. Each link hangs by a hinge from the one behind it."""
+    """The beam in front of the fulcrum, as links that are each hinged to the one behind."""
 
     link: float  # m, the length of each
     mass: Floats  # kg
@@ -24,23 +24,23 @@ class Chain:
 
     @property
     def hinges(self) -> Floats:
-        """Metres in front of the fulcrum."""
+        """Each hinge's distance in front of the fulcrum, in metres."""
         return self.link * np.arange(LINKS)
 
     def levers(self, back: float) -> Floats:
-        """How far a point this far back from the tip sinks for each radian at each hinge."""
+        """Return how far a point `back` metres from the tip sinks per radian at each hinge."""
         return np.maximum(self.link * LINKS - back - self.hinges, 0)
 
     def own_moments(self) -> Floats:
-        """What its own mass bends each hinge by, in kg m."""
+        """Return the moment of the chain's own mass about each hinge, in kg m."""
         return self.mass @ self._arms()
 
     def tip_stiffness(self) -> float:
-        """N/m."""
+        """Return the stiffness under a load at the tip, in N/m."""
         return float(1 / (self.levers(0) ** 2 / self.stiffness).sum())
 
     def frequency(self, load: float = 0.0, back: float = 0.0) -> float:
-        """The lowest natural frequency in Hz, with a mass this far back from the tip."""
+        """Return the lowest natural frequency in Hz, with `load` kg `back` metres from the tip."""
         arms, turns, levers = self._arms(), np.tri(LINKS), self.levers(back)
         inertia = arms.T * self.mass @ arms + turns.T * self.inertia @ turns
         inertia += np.diag(self.armature) + load * np.outer(levers, levers)
@@ -52,7 +52,7 @@ class Chain:
 
 @dataclass(frozen=True)
 class Beam:
-    """Of even depth as far as `waist`, then thinning in a straight line to the tip."""
+    """A beam of constant depth as far as `waist`, then tapering linearly to the tip."""
 
     length: float  # m
     mass: float  # kg
@@ -61,9 +61,10 @@ class Beam:
     taper: float  # the tip's depth over the full one
 
     def on(self, fulcrum: float, step: float) -> Chain:
-        """Each hinge stores the energy of the beam about it, so the tip's stiffness is exact.
+        """Return the chain of links that models this beam resting on `fulcrum`.
 
-        A little inertia on each hinge keeps the highest modes slow enough for this time step.
+        Each hinge stores the bending energy of the beam near it, so the tip's stiffness is exact. A
+        little inertia on each hinge keeps the highest modes slow enough for the time step.
         """
         link = (self.length - fulcrum) / LINKS
         shares = (np.arange(SLICES) + 0.5) / SLICES

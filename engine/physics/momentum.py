@@ -1,8 +1,8 @@
 """A figure's momentum, measured from its last two poses, and kept constant in free flight.
 
 A first-order integrator lets a tumbling body's momentum drift by several percent. While nothing
-touches the figure, each step gives that drift back as a change in the velocity of the whole
-figure, toward the momentum measured when it was last touched. `correction` adds up its size.
+touches the figure, each step cancels the drift by changing the velocity of the whole figure, toward
+the momentum measured at the last contact. `correction` sums the size of those changes.
 """
 
 import numpy as np
@@ -38,7 +38,7 @@ def measure(
     step: float,
     momenta: np.ndarray,
 ) -> None:
-    """Fill `momenta` by differences between the two poses, then make the present one the last."""
+    """Fill `momenta` by finite differences of the two poses, then save the current as the last."""
     total = mass.sum()
     for sim in ids:
         out, position, last = momenta[sim], positions[sim], last_positions[sim]
@@ -83,7 +83,10 @@ def keep(
     step: float,
     momenta: np.ndarray,
 ) -> None:
-    """Correct the roots' velocities: linear in world axes, then angular in the root's own."""
+    """Correct each root's velocity so that momentum is conserved in free flight.
+
+    `root_velocities` holds the linear part in world axes, then the angular part in the root's own.
+    """
     for sim in ids:
         out = momenta[sim]
         force = contact_forces[sim]
@@ -129,7 +132,7 @@ def _times(m: Floats, v: Vector) -> Vector:
 
 @kernel
 def _turn(a: Floats, b: Floats) -> Vector:
-    """The small rotation from axes `a` to axes `b`, as a vector in their own frame."""
+    """Return the small rotation from axes `a` to axes `b`, as a vector in their own frame."""
     x = y = z = 0.0
     for i in range(3):
         x += (a[i, 2] * b[i, 1] - a[i, 1] * b[i, 2]) / 2
@@ -141,7 +144,7 @@ def _turn(a: Floats, b: Floats) -> Vector:
 
 @kernel
 def _solve(m: Floats, v: Floats) -> Vector:
-    """Cramer's rule for a symmetric matrix."""
+    """Solve m x = v for a symmetric 3×3 matrix, by Cramer's rule."""
     a, b = (m[0, 0], m[0, 1], m[0, 2]), (m[1, 0], m[1, 1], m[1, 2])
     c = (m[2, 0], m[2, 1], m[2, 2])
     x, y, z = _cross(b, c), _cross(c, a), _cross(a, b)

@@ -8,7 +8,7 @@ from divesim.engine.runtime.kernels import kernel
 MOTOR = np.dtype(
     [
         ("limit", float, 2),  # N m, in the negative and the positive direction
-        ("fade", float, 2),  # N m s, what each rad/s in that direction takes from the limit
+        ("fade", float, 2),  # N m s, the drop in the limit per rad/s in that direction
         ("stiffness", float),  # N m/rad, of its servo at a gain of 1
         ("damping", float),  # N m s, likewise
         ("range", float, 2),  # rad
@@ -28,7 +28,7 @@ def drive(
     torques: Floats,
     efforts: Floats,
 ) -> None:
-    """Fill `torques`, and raise `efforts` to the largest of them as a share of its limit."""
+    """Compute each motor's torque, and keep in `efforts` the peak ratio of torque to limit."""
     for sim in ids:
         for axis in range(len(motors)):
             motor, servo, rate = motors[axis], servos[sim, axis], rates[sim, axis]

@@ -12,7 +12,7 @@ from divesim.engine.runtime.errors import Failure
 
 @dataclass(frozen=True)
 class Fixture:
-    """Marks a Figure that is stepped in another figure's model, such as what that one stands on."""
+    """Marks a Figure that is simulated inside another figure's model, such as its support."""
 
     articulation: Articulation
     bodies: list[int]
@@ -21,7 +21,7 @@ class Fixture:
 def spawn(articulation: Articulation, skeleton: Skeleton, *components: object) -> int:
     """Make the entities of a figure: its own, one for each segment and one for each joint.
 
-    The figure holds its pose until its entity is given the articulation.
+    The figure stays still until the articulation is added to its entity as a component.
     """
     figure = Figure.posed(skeleton, *(rows[articulation.segments] for rows in articulation.pose()))
     entity = esper.create_entity(figure, *components)
@@ -41,7 +41,7 @@ def spawn(articulation: Articulation, skeleton: Skeleton, *components: object) -
 
 
 def spawn_fixture(articulation: Articulation, skeleton: Skeleton, *components: object) -> int:
-    """Make the entity of something that moves in a figure's model, by its bodies' names."""
+    """Make the entity for a fixture, whose bodies are found by name in the figure's model."""
     bodies = [articulation.model.body(name).id for name in skeleton.names]
     figure = Figure.posed(skeleton, *(rows[bodies] for rows in articulation.pose()))
     return esper.create_entity(Fixture(articulation, bodies), figure, *components)

@@ -1,1 +1,1 @@
-"""A basin of water, its spray and bubbles, and what falls into it. See docs/water.md."""
+"""A basin of water, its spray and bubbles, and its forces on bodies. See docs/water.md."""

@@ -26,7 +26,7 @@ AIR_REACH = 3.5  # m, the depth at which a segment has no air left
 WALL_DENSITY = 1300.0  # bubbles on each m² of wall
 SMALLEST, LARGEST = 0.004, 0.02  # m, a bubble's radius
 OPENING = 0.45  # the wall's outward speed, as a share of the body's
-WAKE = 0.15  # and its speed along the body's path
+WAKE = 0.15  # the wall's speed along the body's path, as a share of the body's
 LEAST_HEAD = 0.5  # m of water; air that rushes in closes even the cavity's mouth
 PINCHED = 0.03  # m, the radius at which the wall breaks up
 BURIED = 0.25  # m, the deepest that a crater pushes a wall's bubbles under its floor
@@ -34,9 +34,9 @@ UPDRAFT = 0.25  # m/s, of the water that a plume lifts with it
 EDDY_SIZE, EDDY_SPEED = 0.55, 0.3  # m, m/s
 SETTLING = 0.3  # s for a free bubble to take up the water's speed
 FOAM_THICKNESS = 0.003  # m of risen air that turns the surface white
-BOIL = 3.0  # m/s, the momentum that it brings up, over the mass of as much water
+BOIL = 3.0  # m/s, a bursting bubble's upward momentum over the mass of its volume of water
 
-TURNS = 4  # a free bubble is steered on one step in so many, which is as good and cheaper
+TURNS = 4  # a free bubble is steered once in this many steps, which is as good and cheaper
 
 
 @dataclass
@@ -54,7 +54,7 @@ class BubbleSystem(esper.Processor):
     def process(self, dt: float) -> None:
         for _, (columns, bubbles) in esper.get_components(FluidColumns, Bubbles):
             if bubbles.count:
-                columns.still = False  # they have yet to burst
+                columns.still = False  # keep stepping until the bubbles have burst
             if columns.due:
                 drift(bubbles, columns)
                 for _, (figure, hull) in esper.get_components(Figure, Hull):
@@ -64,7 +64,7 @@ class BubbleSystem(esper.Processor):
 
 
 def entrain(bubbles: Bubbles, position: Floats, velocity: Floats, radii: Floats) -> None:
-    """Line the paths that these ellipsoids took in the last COLUMN_STEP with a cavity's wall."""
+    """Add cavity-wall bubbles along the paths these ellipsoids took in the last COLUMN_STEP."""
     rows = bubbles.position, bubbles.velocity, bubbles.volume, bubbles.wall, bubbles.count
     bubbles.count = _entrain(*rows, position, velocity, radii, bubbles.next_seed())
 
@@ -114,7 +114,7 @@ def _entrain(
 
 @kernel
 def _across(path: Vector) -> Vector:
-    """A random direction at right angles to this one."""
+    """Return a random unit vector at right angles to `path`."""
     x, y, z = random.gauss(0.0, 1.0), random.gauss(0.0, 1.0), random.gauss(0.0, 1.0)
     along = x * path[0] + y * path[1] + z * path[2]
     x, y, z = x - along * path[0], y - along * path[1], z - along * path[2]
@@ -134,7 +134,7 @@ def _steer(
         square = wall[b, 3] + wall[b, 4] * COLUMN_STEP
         pinched = square < PINCHED**2
         wall[b, 3] = 0.0 if pinched else square
-        # The colliding walls spend most of their speed on each other.
+        # The walls lose most of their speed when they collide.
         change = -0.8 if pinched else (math.sqrt(square) - radius) / COLUMN_STEP
         for axis in range(3):
             change -= velocity[b, axis] * wall[b, axis]
@@ -156,7 +156,7 @@ def _steer(
 
 @kernel
 def _eddy(place: float) -> float:
-    """A triangle wave."""
+    """Return the eddy speed at a coordinate, as a triangle wave."""
     phase = place / EDDY_SIZE
     return EDDY_SPEED * (4 * abs(phase - math.floor(phase) - 0.5) - 1)
 
@@ -186,7 +186,7 @@ def _move(
         if position[b, 2] < height[i, j]:
             continue
         if wall[b, 3] != 0 and height[i, j] < -PINCHED:
-            # A crater has overtaken the wall. Its floor takes the air down, and leaves it there.
+            # A crater has overtaken the cavity's wall, so free the bubble below the crater's floor.
             position[b, 2] = height[i, j] - BURIED * (b % 16 + 1) / 16
             wall[b, 3] = 0
             continue

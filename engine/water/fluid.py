@@ -22,17 +22,17 @@ Singles = NDArray[np.float32]
 Vector = tuple[float, float, float]
 
 DENSITY = 1000.0  # kg/m³
-STRIDE = 4  # fixed steps to one step of the columns
+STRIDE = 4  # fixed steps per step of the columns
 COLUMN_STEP = STRIDE * STEP  # s
-PADDING = 16  # of each row to transform; rows 2ⁿ bytes apart would evict each other from the cache
+PADDING = 16  # values added to each row; rows 2ⁿ bytes apart would evict each other from the cache
 LEEWAY = 0.1  # the share by which a column's side may differ from the one asked for
 
 # Tuned by eye. A wave of angular frequency ω decays at (FRICTION + LAG ω²) / 2 a second.
-FRICTION = 0.25  # 1/s, stands for the gutters
-LAG = 0.004  # s, stands for viscosity
+FRICTION = 0.25  # 1/s, models the loss to the gutters
+LAG = 0.004  # s, models viscosity
 TURBULENCE = 0.004  # s more lag for each m/s at which the surface rises
 BREAKING_SPEED = 1.0  # m/s, a surface that moves faster than this traps air
-FOAM_PER_METRE = 3.0  # of the surface's travel at such speeds
+FOAM_PER_METRE = 3.0  # foam formed per metre that the surface travels above that speed
 FOAM_LIFE = 9.0  # s for full foam to clear
 FOAM_SPREAD = 0.012  # m²/s
 CURRENT_CELL = 0.5  # m
@@ -40,13 +40,13 @@ CURRENT_LIFE = 0.7  # s
 PATTER_RATE = 12.0  # taps a second on each m² of an agitated surface
 PATTER_RADIUS = 0.25  # m
 PATTER_IMPULSE = 50.0  # Pa s at full agitation
-HEAD_START, HEAD_START_STEPS = 2.0, 16  # times the agitation, for as many steps, match a long run
+HEAD_START, HEAD_START_STEPS = 2.0, 16  # this multiple of agitation and steps matches a long run
 CALM = 1e-5  # m and m/s; a surface flatter and slower than this is no longer stepped
 
 
 @dataclass
 class FluidColumns:
-    """Arrays are indexed [x, y] and written in place."""
+    """The state of a basin's water columns. Arrays are indexed [x, y] and written in place."""
 
     origin: tuple[float, float]  # m, the basin's low corner
     spacing: float  # m
@@ -60,7 +60,7 @@ class FluidColumns:
     current: Floats  # (.., .., 2) m/s, where a body has shoved the water aside, in coarse cells
     response: Singles  # (nx, ny) the pressure filter, for each cosine mode
     agitation: float = 0.0  # 0 to 1, how hard the surface is kept rippling
-    still: bool = True  # whoever disturbs the arrays clears this
+    still: bool = True  # code that disturbs the water must set this to False
     ticks: int = 0  # fixed steps so far
 
     @classmethod
@@ -89,7 +89,7 @@ class FluidColumns:
         return self.ticks % STRIDE == 0 and not self.still
 
     def lag(self, blend: float) -> float:
-        """Seconds by which to run the water back, for smooth motion in a frame between steps."""
+        """Return the seconds to rewind the water by, for smooth motion in a frame between steps."""
         return COLUMN_STEP - (self.ticks % STRIDE + blend) * STEP
 
     def covers(self, x: float, y: float) -> bool:
@@ -97,7 +97,7 @@ class FluidColumns:
         return 0 <= x - left < nx * self.spacing and 0 <= y - near < ny * self.spacing
 
     def volume(self) -> float:
-        """In m³."""
+        """Return the volume of water in the basin, in m³."""
         return float(self.height.sum() + self.height.size * self.depth) * self.spacing**2
 
 
@@ -110,7 +110,7 @@ class FluidSystem(esper.Processor):
 
 
 def quick_grid(length: float, width: float, spacing: float) -> tuple[tuple[int, int], float]:
-    """The shape and the spacing, nearest to this one, of columns that are quick to transform.
+    """Return a grid shape that transforms quickly, and its spacing, the nearest to `spacing`.
 
     A count with a large prime factor takes several times as long as its neighbours.
     """
@@ -126,7 +126,7 @@ def agitate(columns: FluidColumns, agitation: float) -> None:
     """Keep the surface rippling from now on, and start with the ripples already there."""
     columns.agitation = agitation * HEAD_START
     for _ in range(HEAD_START_STEPS):
-        columns.ticks += STRIDE  # which seeds the ripples
+        columns.ticks += STRIDE  # the tick count seeds the ripples
         step_columns(columns)
     columns.agitation = agitation
 
@@ -158,7 +158,7 @@ def step_columns(columns: FluidColumns) -> None:
 
 
 def filter_head(head: Singles, response: Singles) -> Singles:
-    """One pair of cosine transforms. Overwrites `head`."""
+    """Filter the pressure head by `response`, with a pair of cosine transforms. Overwrites it."""
     modes = fft.dctn(head, overwrite_x=True)
     modes *= response
     return fft.idctn(modes, overwrite_x=True)
@@ -173,9 +173,9 @@ def update_pipes(columns: FluidColumns, head: Singles) -> None:
 
 
 def _airy_response(shape: tuple[int, int], spacing: float, depth: float) -> Singles:
-    """tanh(kH)/(kH), with ω and k as the finite steps in time and space see them.
+    """Return the filter tanh(kH)/(kH), with ω and k corrected for the finite time and space steps.
 
-    That cancels the grid's own dispersion, so rings stay round down to the shortest wave.
+    The correction cancels the grid's own dispersion, so rings stay round down to the shortest wave.
     """
     kx, ky = np.meshgrid(*(np.pi * np.arange(n) / (n * spacing) for n in shape), indexing="ij")
     k = np.hypot(kx, ky)
@@ -190,7 +190,7 @@ def _airy_response(shape: tuple[int, int], spacing: float, depth: float) -> Sing
 
 @kernel
 def _patter(impulse: Singles, spacing: float, agitation: float, seed: int) -> None:
-    """Random pushes and pulls, which stand for a pool's sprinklers or bubblers."""
+    """Tap the surface up and down at random, to model a pool's sprinklers or bubblers."""
     random.seed(seed)
     length, width = impulse.shape[0] * spacing, impulse.shape[1] * spacing
     for _ in range(int(PATTER_RATE * COLUMN_STEP * length * width)):
@@ -213,7 +213,7 @@ def _tap(impulse: Singles, spacing: float, x: float, y: float, radius: float, si
 def _gather_head(
     head: Singles, height: Floats, rise: Singles, impulse: Singles, most_lag: np.float32
 ) -> None:
-    """The pressure under the surface, in metres of water. Spends `impulse`."""
+    """Fill `head` with the pressure under the surface, in metres of water, and zero `impulse`."""
     per_impulse = np.float32(1 / (DENSITY * GRAVITY * COLUMN_STEP))
     for i in range(height.shape[0]):
         for j in range(height.shape[1]):
@@ -253,7 +253,7 @@ def _pipes(
 
 @kernel
 def _age_foam(foam: Singles, rise: Singles, spread: np.float32) -> None:
-    """Foam forms where the surface breaks, spreads and fades. The rim copies its neighbours."""
+    """Form foam where the surface breaks, then spread and fade it. Edge cells copy neighbours."""
     nx, ny = foam.shape
     none, full = np.float32(0), np.float32(1)
     fade = np.float32(COLUMN_STEP / FOAM_LIFE)

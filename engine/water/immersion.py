@@ -1,6 +1,6 @@
-"""Where figures meet water: the loads on each segment, and their push on the surface.
+"""The water's loads on each segment of a figure, and the segments' push on the surface.
 
-Loads are taken from water at rest, so a figure moves the same whatever the waves and spray do.
+Loads assume water at rest, so a figure moves the same whatever the waves and spray do.
 """
 
 import math
@@ -22,13 +22,13 @@ FRICTION_DRAG = 0.016  # times l/d + √(d/l); four times a skin friction of 0.0
 
 # Tuned by eye.
 BLUR = 0.16  # m, added to a segment's outline where it presses on the surface
-WIDENING = 0.5  # m more for each metre of its depth
-REACH = 0.7  # m, the depth at which it no longer presses
+WIDENING = 0.5  # m more blur for each metre of the segment's depth
+REACH = 0.7  # m, the depth at which a segment no longer presses
 SLAP = 1.25  # the most that a flat shape multiplies its push
 BOW = 5.0  # how strongly a sideways push lifts the water ahead and draws it down behind
-SHOVED_MASS = 35.0  # kg of water that it sets moving, which leans the spray
+SHOVED_MASS = 35.0  # kg of water that a sideways push sets moving, which leans the spray
 WALL_GAP = 0.2  # m from a segment's centre to a wall, within which the wall pushes it back
-WALL_STIFFNESS = 1500.0  # m/s² for each metre of that; it stops 7 m/s
+WALL_STIFFNESS = 1500.0  # m/s² for each metre inside that gap; enough to stop 7 m/s
 
 
 class ImmersionSystem(esper.Processor):
@@ -49,7 +49,7 @@ class ImmersionSystem(esper.Processor):
 
 
 def immerse(figure: Figure, hull: Hull, columns: FluidColumns, dt: float) -> None:
-    """Add the water's load to the hull, and press the reaction to its drag on the surface."""
+    """Add the water's load to the hull, and apply the drag's reaction to the surface."""
     pressed = _immerse(
         figure.position,
         figure.orientation,
@@ -157,7 +157,7 @@ def _press(
 
 @kernel
 def _shove(current: Floats, i: int, j: int, push: Vector) -> None:
-    """Pipes carry only what differences in pressure drive, so a sideways push is kept apart."""
+    """Add a sideways push to the coarse current, as pipes carry only pressure-driven flow."""
     for row in range(max(i - 1, 0), min(i + 2, current.shape[0])):
         for cell in range(max(j - 1, 0), min(j + 2, current.shape[1])):
             current[row, cell, 0] += push[0] / SHOVED_MASS
@@ -166,7 +166,7 @@ def _shove(current: Floats, i: int, j: int, push: Vector) -> None:
 
 @kernel
 def _extent(size: Vector, axes: Axes, i: int, j: int) -> float:
-    """An entry of an ellipsoid's matrix in the world: on the diagonal, its reach squared."""
+    """Return entry i, j of an ellipsoid's matrix in world axes; the diagonal is reach squared."""
     a, b, c = size
     u, v, w = axes
     return a * a * u[i] * u[j] + b * b * v[i] * v[j] + c * c * w[i] * w[j]
@@ -174,7 +174,7 @@ def _extent(size: Vector, axes: Axes, i: int, j: int) -> float:
 
 @kernel
 def _resistance(size: Vector) -> tuple[Vector, Vector]:
-    """An ellipsoid's drag area along each of its axes (m²), and its like about each (m⁵)."""
+    """Return an ellipsoid's drag area along each axis (m²) and its analogue for spin (m⁵)."""
     a, b, c = size
     x, y, z = _drag_area(a, b, c), _drag_area(b, c, a), _drag_area(c, a, b)
     strips = 8 / (15 * math.pi)  # the mean of |r|³ over an ellipse, as a share of its radius cubed
@@ -187,7 +187,7 @@ def _resistance(size: Vector) -> tuple[Vector, Vector]:
 
 @kernel
 def _drag_area(along: float, across: float, other: float) -> float:
-    """Drag coefficient times frontal area, for an ellipsoid moving along its first radius."""
+    """Return drag coefficient times frontal area, for an ellipsoid moving along its first axis."""
     bluntness = math.sqrt(across * other) / along
     friction = FRICTION_DRAG * (1 / bluntness + math.sqrt(bluntness))
     coefficient = min(FORM_DRAG * bluntness + friction, PLATE_DRAG)
@@ -196,7 +196,7 @@ def _drag_area(along: float, across: float, other: float) -> float:
 
 @kernel
 def _drag(velocity: Vector, areas: Vector, wet: float, masses: Vector, dt: float) -> Vector:
-    """Quadratic drag in a segment's own axes, of a velocity or of a spin.
+    """Return the quadratic drag on a velocity or a spin, in a segment's own axes.
 
     It obeys the drag equation along each axis, is the same every way for a sphere, and follows the
     cross-flow for a slender shape. Over one step it can at most stop the motion.
@@ -213,7 +213,7 @@ def _drag(velocity: Vector, areas: Vector, wet: float, masses: Vector, dt: float
 
 @kernel
 def _axes(quaternion: Floats) -> Axes:
-    """A segment's own axes in the world."""
+    """Return a segment's three axes in world coordinates."""
     w, x, y, z = quaternion[0], quaternion[1], quaternion[2], quaternion[3]
     return (
         (1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)),
@@ -224,7 +224,7 @@ def _axes(quaternion: Floats) -> Axes:
 
 @kernel
 def _spin(before: Floats, after: Floats, dt: float) -> Vector:
-    """Angular velocity in the segment's own axes, from a small turn."""
+    """Return the angular velocity in the segment's own axes, from two close orientations."""
     a, b, c, d = before[0], before[1], before[2], before[3]
     w, x, y, z = after[0], after[1], after[2], after[3]
     rate = math.copysign(2 / dt, a * w + b * x + c * y + d * z)  # q and −q are one orientation

@@ -21,17 +21,17 @@ from divesim.engine.water.swarm import Swarm
 RISING_SPEED = 0.3  # m/s, only a column that rises faster than this throws spray
 TEARING_SPEED = 1.8  # m/s, and only if the spray would leave it faster than this
 CAVITY_LEVEL = -0.1  # m, below which the walls of a cavity would catch the spray
-SHED_SHARE = 0.15  # of the water that leaves faster than TEARING_SPEED
+SHED_SHARE = 0.15  # the share shed of water that leaves faster than TEARING_SPEED
 DROP_VOLUME = 0.6e-6  # m³ for each m/s at which it leaves, on average
 LAYER = 0.2  # m, the depth of water that carries a splash's flow
 LIFT = 1.6  # upward speed for each m/s of that flow, which climbs the crater's wall
 FLARE = 0.63  # share of that climb which a sheet of spray keeps as it curls outward
 SLOWEST = 0.45  # share of full speed at the sheet's root, which trails its rim
 STRAND = 8  # drops in a strand
-BEAD = 0.4  # of a strand's water is in the drop at its tip
-STRETCH = 0.25  # by which a strand's last drop is slower than its tip
-SCATTER = 0.04  # of a strand's speed, in each direction
-FRAYING = 0.015  # and of each of its drops'
+BEAD = 0.4  # the share of a strand's water in the drop at its tip
+STRETCH = 0.25  # the share by which a strand's last drop is slower than its tip
+SCATTER = 0.04  # random spread of a strand in each direction, as a share of its speed
+FRAYING = 0.015  # the same for each drop within a strand
 FOAM_THICKNESS = 0.01  # m of fallen spray that turns the surface white
 
 
@@ -46,7 +46,7 @@ class Particles(Swarm):
         return cls(position, velocity, np.zeros(capacity), seed, count=0)
 
     def airborne(self) -> float:
-        """In m³."""
+        """Return the volume of spray in the air, in m³."""
         return float(self.volume[: self.count].sum())
 
 
@@ -55,14 +55,14 @@ class ParticleSystem(esper.Processor):
         for _, (columns, drops) in esper.get_components(FluidColumns, Particles):
             drops.fresh = 0
             if drops.count:
-                columns.still = False  # they have yet to land
+                columns.still = False  # keep stepping until the drops have landed
             if columns.due:
                 fly(drops, columns)
                 throw(drops, columns)
 
 
 def throw(drops: Particles, columns: FluidColumns) -> None:
-    """Shed the spray of one step of the columns. With no room for a drop, its water stays."""
+    """Emit the spray for one column step. If the arrays are full, the water stays in its column."""
     rows = drops.position, drops.velocity, drops.volume, drops.count
     water = columns.height, columns.rise, columns.flow_x, columns.flow_y, columns.current
     count = _throw(*rows, *water, columns.origin, columns.spacing, drops.next_seed())
@@ -70,7 +70,7 @@ def throw(drops: Particles, columns: FluidColumns) -> None:
 
 
 def fly(drops: Particles, columns: FluidColumns) -> None:
-    """Move the drops on by COLUMN_STEP, and give back those that have come down.
+    """Move the drops on by COLUMN_STEP, and return the water of those that land to the columns.
 
     What lands on the deck drains into the nearest column.
     """
@@ -126,7 +126,7 @@ def _throw(
 
 @kernel
 def _sheet(faces: tuple[float, float, float, float], u: float, v: float) -> Vector:
-    """The velocity that a column's flow gives to spray, at a point u, v (0 to 1) across its top."""
+    """Return the velocity that a column's flow gives spray at point u, v (0 to 1) on its top."""
     along_x = ((1 - u) * faces[0] + u * faces[1]) / LAYER
     along_y = ((1 - v) * faces[2] + v * faces[3]) / LAYER
     return along_x, along_y, LIFT * math.sqrt(along_x**2 + along_y**2)
@@ -142,7 +142,7 @@ def _strand(
     launch: Vector,
     mean_volume: float,
 ) -> float:
-    """Write a bead and the smaller, slower drops that trail it. Returns their volume."""
+    """Write a leading drop and the smaller, slower ones behind it. Return their total volume."""
     # Each strand left at its own moment in the step, or the spray would fly in shells.
     flown = COLUMN_STEP * random.random()
     for axis in range(3):
@@ -161,7 +161,7 @@ def _strand(
 
 @kernel
 def _fly(position: Singles, velocity: Singles, count: int) -> None:
-    """Over flattened rows, which lets the compiler use vector instructions."""
+    """Move the drops under gravity. The arrays are flat so that the compiler can vectorise."""
     step, pull = np.float32(COLUMN_STEP), np.float32(GRAVITY * COLUMN_STEP)
     for k in range(3 * count):
         gained = pull if np.uint32(k) % np.uint32(3) == 2 else np.float32(0)

@@ -1,4 +1,4 @@
-"""Exact copies of components that hold arrays, to go back to."""
+"""Exact copies of components that hold arrays, for restoring later."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,7 @@ from divesim.engine.water.swarm import Swarm
 
 @dataclass(frozen=True)
 class Packed:
-    """An array without its zeros, of which calm water and clear foam are made."""
+    """An array stored without its zeros, since calm water and clear foam are all zeros."""
 
     present: np.ndarray  # one bit for each value
     values: np.ndarray
@@ -27,7 +27,7 @@ class Packed:
 
 
 class Snapshot:
-    """Read-only arrays are left out, and so are the dead rows of a swarm."""
+    """A saved copy of some components, without read-only arrays or a swarm's dead rows."""
 
     def __init__(self, components: tuple[Any, ...]) -> None:
         self._values = [_values(component) for component in components]

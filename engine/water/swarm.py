@@ -1,4 +1,4 @@
-"""What drops and bubbles share: many small things, as rows of a few arrays."""
+"""The base class for drops and bubbles, which are stored as rows of a few arrays."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,12 @@ from divesim.engine.water.fluid import Singles
 
 @dataclass
 class Swarm:
-    """The live ones are the first `count` rows. Arrays are written in place."""
+    """A set of particles, of which the first `count` rows are live. Arrays are written in place."""
 
     position: Singles  # (capacity, 3) m
     velocity: Singles  # (capacity, 3) m/s
     volume: Floats  # (capacity,) m³
-    seed: int  # for the next batch; it is all the random state that there is
+    seed: int  # for the next batch; there is no other random state
     count: int
 
     def next_seed(self) -> int:

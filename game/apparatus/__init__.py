@@ -1,1 +1,1 @@
-"""What a dive is made from and into: places, the springboard and the pool."""
+"""The apparatus: the platforms, the springboard and the pool."""

@@ -10,7 +10,7 @@ Fulcrum = Annotated[float, Field(ge=1, le=9)]  # the number on the stand; 9 is t
 
 
 class Board(Spec):
-    """The defaults are a competition board's; docs/springboard.md gives their sources."""
+    """A springboard. The defaults are a competition board's, sourced in docs/springboard.md."""
 
     length: Annotated[float, Field(ge=4, le=6)] = 4.88  # m
     mass: Annotated[float, Field(ge=25, le=150)] = 63  # kg

@@ -10,7 +10,7 @@ Vector = tuple[float, float, float]
 
 @dataclass(frozen=True)
 class Place:
-    """Its front edge is at x = 0, and its centre line at y = 0."""
+    """A platform or a springboard, with its front edge at x = 0 and its centre line at y = 0."""
 
     name: str
     height: float  # m above the water

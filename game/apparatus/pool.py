@@ -11,7 +11,7 @@ from divesim.game.content.spec import Colour, Spec
 
 MOST_COLUMNS = 1024 * 1024
 LEAST_REACH = 6.0  # m of water in front of the platform's edge
-# Any but the Latin, Vietnamese, Greek and Cyrillic capitals and the punctuation of the signs' font.
+# Matches what the signs' font lacks: it has Latin, Vietnamese, Greek, Cyrillic and punctuation.
 _LACKING = re.compile(r"[^ -~¡-ſƏƠƯȘȚẠ-ỸΆΈ-ΊΌΎ-ΡΣ-ΫЀ-ҁҊ-Ԓ–—‘-„]")  # noqa: RUF001
 
 
@@ -32,7 +32,7 @@ class Colours(Spec):
 
 
 class Venue(Spec):
-    """What stands about the pool. It is only drawn, and changes no result."""
+    """The surroundings of the pool. They are only drawn, and change no result."""
 
     title: str = Field(
         default="DiveSim Open",
@@ -63,7 +63,7 @@ class Venue(Spec):
 
 
 class Pool(Spec):
-    """Water spans x from -overhang to length - overhang and y from -width/2 to width/2."""
+    """A pool. Its water spans x from -overhang to length - overhang, and is centred on y = 0."""
 
     length: float = Field(default=18.0, ge=8, le=60, description="Out from the tower, in m")
     width: float = Field(default=18.0, ge=8, le=60, description="Along the tower's wall, in m")
@@ -86,12 +86,15 @@ class Pool(Spec):
 
     @property
     def columns(self) -> tuple[int, int]:
-        """Along x and along y, at exactly `column_size`. The water takes quicker counts nearby."""
+        """The number of water columns along x and along y, at exactly `column_size`.
+
+        The simulation uses nearby counts that are quicker.
+        """
         return round(self.length / self.column_size), round(self.width / self.column_size)
 
     @property
     def corners(self) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
-        """Of the water at rest: the lowest x, y and z, and the highest."""
+        """The lowest and the highest corner of the water at rest, each as x, y and z."""
         near, half = -float(self.overhang), self.width / 2
         return (near, -half, -self.depth), (self.length - self.overhang, half, 0.0)
 

@@ -16,7 +16,7 @@ from divesim.engine.physics.beam import LINKS, Beam, Chain
 from divesim.game.apparatus.board import Board
 
 WIDTH, THICKNESS = 0.5, 0.05  # m
-SOLID = 0.2  # m deep to the feet, which fall from a hurdle by half the true thickness in a step
+SOLID = 0.2  # m thick for contacts, as feet from a hurdle fall half the true thickness in a step
 MIDDLE = 0.385  # of the length, from the back to fulcrum 5; model-labelled
 NUMBER_STEP = 0.072  # m between the numbers on the stand
 RATED_AT = 7.5  # the fulcrum at which a board's stiffness is given
@@ -24,11 +24,12 @@ DEEPEST_SAG = 0.33  # m under a diver standing still, beyond which the board is 
 
 
 def fulcrum_place(board: Board, fulcrum: float) -> float:
-    """Metres from the back of the board."""
+    """Return the fulcrum's distance from the back of the board, in metres."""
     return MIDDLE * board.length - NUMBER_STEP * (fulcrum - 5)
 
 
 def chain_of(board: Board, fulcrum: float) -> Chain:
+    """Return the board as a chain of sprung links, at this fulcrum setting."""
     beam = Beam(board.length, board.mass, 1.0, MIDDLE * board.length, board.taper)
     rated = beam.on(fulcrum_place(board, RATED_AT), STEP).tip_stiffness()
     beam = replace(beam, rigidity=board.stiffness / rated)
@@ -36,7 +37,10 @@ def chain_of(board: Board, fulcrum: float) -> Chain:
 
 
 def add_board(stand: mujoco.MjsBody, board: Board, chain: Chain) -> None:
-    """`stand` is at the top of the tip. The springs are set so that the bare board lies level."""
+    """Add the board's links and springs to `stand`, whose origin is at the top of the tip.
+
+    The springs are preloaded so that the bare board lies level.
+    """
     overhang = chain.link * LINKS
     _add_plank(stand, -board.length, -overhang)
     drag = board.damping / (np.pi * chain.frequency())  # s, for damping in step with stiffness
@@ -59,12 +63,12 @@ def add_board(stand: mujoco.MjsBody, board: Board, chain: Chain) -> None:
 
 
 def sag(chain: Chain, weight: float, back: float) -> Floats:
-    """The hinges' angles at rest under a weight this far back from the tip."""
+    """Return the hinges' angles at rest under a weight `back` metres from the tip."""
     return weight * chain.levers(back) / chain.stiffness
 
 
 def _skeleton(chain: Chain, level: float) -> Skeleton:
-    """The links, from the fulcrum to the tip. Joints and centres lie in the top surface."""
+    """Return the links' skeleton, from fulcrum to tip, with joints and centres in the top face."""
     joints = np.array([(x, 0, level) for x in chain.hinges - chain.link * LINKS])
     return Skeleton(
         names=tuple(f"board_{index}" for index in range(LINKS)),
@@ -76,7 +80,7 @@ def _skeleton(chain: Chain, level: float) -> Skeleton:
 
 @dataclass
 class Springboard:
-    """On the entity whose Figure is the board's links."""
+    """The springboard component, on the entity whose Figure is the board's links."""
 
     spec: Board
     fulcrum: float

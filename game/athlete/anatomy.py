@@ -38,7 +38,7 @@ class Anatomy:
 
     @property
     def joints(self) -> Floats:
-        """Where the joints are as modelled."""
+        """The joints' positions in the modelled pose."""
         return _chain(self.rest_joints, self.turns)
 
     @property
@@ -46,7 +46,7 @@ class Anatomy:
         return self.quilt.basis @ self.quilt.points
 
     def scaled(self, height: float, girth: float) -> "Anatomy":
-        """`girth` thickens each segment about its long axis, after the scaling to height."""
+        """Scale the figure to `height`, then thicken each segment about its axis by `girth`."""
         shares = np.array([read("tissues")["segments"][kind]["girth"] for kind in KINDS])
         stretch = (np.eye(3) + np.multiply.outer((girth - 1) * shares, np.diag([1, 1, 0]))) * (
             height / DRAWN_HEIGHT
@@ -86,6 +86,7 @@ def read(name: str) -> dict[str, Any]:
 
 @functools.cache
 def drawn_anatomy(sex: str) -> Anatomy:
+    """Return the figure as its file gives it, before any scaling to a diver."""
     tables = read(sex)["patch"]
     patches = [_fit(table) for table in tables]
     tissues = [read("tissues")["tissues"][table["tissue"]] for table in tables]
@@ -126,7 +127,7 @@ def _turns() -> Floats:
 
 
 def _chain(joints: Floats, matrices: Floats) -> Floats:
-    """Where the joints go when each segment is transformed about its own."""
+    """Return the joints' positions after each segment is transformed about its own joint."""
     moved = joints.copy()
     for segment, parent in enumerate(PARENTS[1:], start=1):
         moved[segment] = moved[parent] + matrices[parent] @ (joints[segment] - joints[parent])

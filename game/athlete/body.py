@@ -15,12 +15,15 @@ from divesim.game.athlete.anatomy import DRAWN_HEIGHT, KINDS, RIGHT, Anatomy, dr
 from divesim.game.athlete.diver import Diver
 from divesim.game.athlete.joints import PARENTS, PELVIS, SEGMENTS
 
-BUILDS = 256  # that are remembered
+BUILDS = 256  # how many are cached
 
 
 @dataclass(frozen=True)
 class Body:
-    """In the rest pose: standing on z = 0, x forward, y left, arms down and palms inward."""
+    """A diver's skeleton, and each segment's mass and shape, in the rest pose.
+
+    That pose stands on z = 0, with x forward, y left, the arms down and the palms inward.
+    """
 
     skeleton: Skeleton
     mass: Floats  # (15,) kg
@@ -31,7 +34,7 @@ class Body:
 
 
 def build_body(diver: Diver) -> Body:
-    """Divers who differ only in their looks share one."""
+    """Return a diver's body. It is cached, and shared by divers who differ only in their looks."""
     return _body(diver.build)
 
 
@@ -77,7 +80,7 @@ def _body(diver: Diver) -> Body:
 
 
 def hung(body: Body, hips: Floats, orientation: Floats) -> Floats:
-    """The segments' positions, with the pelvis's joint here."""
+    """Return the segments' positions, given their orientations and the pelvis's joint at `hips`."""
     joints, centres = body.skeleton.joints, body.skeleton.centres
     places = rotate(orientation[:, PARENTS], joints - joints[list(PARENTS)])
     places[:, PELVIS] = hips
@@ -87,7 +90,7 @@ def hung(body: Body, hips: Floats, orientation: Floats) -> Floats:
 
 
 def undersides(body: Body, position: Floats, orientation: Floats) -> Floats:
-    """The z of each segment's lowest point, with feet as boxes and the rest as ellipsoids."""
+    """Return the z of each segment's lowest point, with feet as boxes and the rest ellipsoids."""
     down = rotate(inverse(orientation), (0, 0, -1))
     halves = np.diff(body.bounds, axis=1)[:, 0] / 2 * down
     is_foot = np.char.startswith(SEGMENTS, "foot")
@@ -97,7 +100,7 @@ def undersides(body: Body, position: Floats, orientation: Floats) -> Floats:
 
 
 def anatomy_of(diver: Diver) -> Anatomy:
-    """The drawn figure at the diver's height, and of the girth that gives the diver's mass."""
+    """Return the figure scaled to the diver's height, at the girth that gives the diver's mass."""
     return _anatomy(diver.build)
 
 
@@ -115,7 +118,10 @@ def _proportioned(sex: str, legs: float, arms: float) -> Anatomy:
 
 @functools.lru_cache(BUILDS)
 def _mass_by_girth(sex: str, legs: float, arms: float) -> Polynomial:
-    """Every point moves in proportion to the girth, so the mass is exactly a cubic in it."""
+    """Return the figure's mass as a polynomial in its girth.
+
+    Every point moves in proportion to the girth, so the mass is exactly a cubic.
+    """
     girths = [0.7, 0.9, 1.1, 1.3]
     figure = _proportioned(sex, legs, arms)
     shapes = (_closed(figure.scaled(DRAWN_HEIGHT, girth)) for girth in girths)
@@ -123,7 +129,7 @@ def _mass_by_girth(sex: str, legs: float, arms: float) -> Polynomial:
 
 
 def _closed(anatomy: Anatomy) -> tuple[Floats, Floats, Floats]:
-    """Triangles that enclose each tissue of each segment, with their segment and density."""
+    """Return triangles that enclose each tissue of each segment, with their segment and density."""
     kinds, of_patch = np.unique([anatomy.segment, anatomy.density], axis=1, return_inverse=True)
     quilt = anatomy.quilt
     faces, part = close_parts(anatomy.vertices, quilt.triangles, of_patch[quilt.patch_of_triangle])

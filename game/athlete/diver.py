@@ -70,15 +70,15 @@ class Diver(Spec):
 
     @property
     def build(self) -> "Diver":
-        """The same body in the usual looks. Those of one build share what is slow to make."""
+        """This diver with the default looks. Divers of one build share what is slow to make."""
         return Diver(**{name: getattr(self, name) for name in BUILD})
 
     def at_height(self, height: float) -> "Diver":
-        """As stout as before, and as near to that height as a diver can be."""
+        """Return this diver at the nearest allowed height, with the same body mass index."""
         height = min(max(height, SHORTEST), TALLEST)
         if height == self.height:
             return self
-        # A little inside the limits, which rounding must not pass.
+        # Stay a little inside the limits, so that rounding cannot pass them.
         least = max(LIGHTEST, (LEAST_BMI + 0.01) * height**2)
         greatest = min(HEAVIEST, (GREATEST_BMI - 0.01) * height**2)
         mass = min(max(self.mass * (height / self.height) ** 2, least), greatest)

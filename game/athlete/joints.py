@@ -70,7 +70,7 @@ AXES_NAMED = {
 
 
 def axis_named(name: str) -> Axis:
-    """The first axis that a name stands for. Raises ValueError, with the nearest name."""
+    """Return the first axis with this name, or raise ValueError suggesting the nearest name."""
     if name not in AXES_NAMED:
         close = get_close_matches(name, AXES_NAMED, n=1, cutoff=0)[0]
         raise ValueError(f"no joint axis is called {name!r}; did you mean {close!r}?")
@@ -78,7 +78,7 @@ def axis_named(name: str) -> Axis:
 
 
 def angles_of(pose: Mapping[str, float]) -> "Floats":
-    """All 38 angles in radians, from named ones in degrees. One side's name wins over both's."""
+    """Convert named angles in degrees to all 38 in radians. A name with _l or _r takes priority."""
     import numpy as np  # late, as validating a file needs only the names and ranges
 
     angles = np.zeros(len(AXES))

@@ -1,4 +1,4 @@
-"""One diver's joints: how far each turns, and how hard."""
+"""The range and the strength of each of a diver's joints."""
 
 import numpy as np
 
@@ -15,16 +15,16 @@ SERVO_TIME = 0.04  # s, damping over stiffness at gains of 1
 
 
 def ranges_of(diver: Diver) -> Floats:
-    """The least and the greatest angle of each axis, in degrees."""
+    """Return the least and the greatest angle of each axis, in degrees."""
     ranges = np.array([axis.range for axis in AXES], float)
-    for joint in sorted(diver.joints, key=lambda joint: len(joint.name)):  # one side's wins
+    for joint in sorted(diver.joints, key=lambda joint: len(joint.name)):  # _l or _r takes priority
         if joint.range:
             ranges[AXES_NAMED[joint.name]] = joint.range
     return ranges
 
 
 def muscles_of(diver: Diver) -> np.ndarray:
-    """A MOTOR for each axis, scaled to the diver's size, sex and strength."""
+    """Return a MOTOR for each axis, scaled to the diver's size, sex and strength."""
     size = diver.mass * diver.height / REFERENCE_SIZE
     peak = np.array([axis.torque for axis in AXES]) * size * SEX_STRENGTH[diver.sex]
     for joint in diver.joints:

@@ -27,7 +27,7 @@ def build_skin(diver: Diver) -> Skin:
 
 
 def forget_skins() -> None:
-    """Each takes about 2 MB. Those that are in use stay whole."""
+    """Clear the cached skins, which take about 2 MB each. Skins in use are not affected."""
     _deformation.cache_clear()
     tessellation.cache_clear()
 
@@ -48,7 +48,7 @@ def tessellation(diver: Diver, fineness: float) -> Tessellation:
 
 
 def palette(diver: Diver) -> dict[str, Floats]:
-    """Each paint's sRGB colour. A paint may name one of the diver's own colours."""
+    """Return each paint's sRGB colour. A paint may name one of the diver's own colours."""
     own, colours = diver.model_dump(), {}
     for name, paint in read("paints")["paints"].items():
         code = own.get(paint["colour"], paint["colour"])
@@ -63,6 +63,7 @@ def _quilt(sex: str, fineness: float) -> Quilt:
 
 @functools.cache
 def dressed(sex: str, fineness: float, *styles: str) -> PaintedMesh:
+    """Return the figure's mesh, painted with the regions that these styles of suit call for."""
     anatomy, names = drawn_anatomy(sex), list(read("paints")["paints"])
     quilt = _quilt(sex, fineness)
     vertices = quilt.basis @ quilt.points * 1000
@@ -91,7 +92,7 @@ def _deformation(diver: Diver) -> Deformation:
 
 
 def bends_of(diver: Diver) -> list[Bend]:
-    """For each segment but the root."""
+    """Return the bend at the joint of each segment but the root."""
     anatomy = anatomy_of(diver)
     millimetre, quilt = diver.height / DRAWN_HEIGHT / 1000, anatomy.quilt
     segments = anatomy.segment[quilt.patch_of_point]
@@ -107,7 +108,10 @@ def bends_of(diver: Diver) -> list[Bend]:
 
 
 def _bend(table: dict[str, Any], holds: Bools, unit: Floats) -> Bend:
-    """`unit` is a millimetre of the table along each of the segment's axes, in metres."""
+    """Build a joint's bend from its lattice table.
+
+    `unit` is a millimetre of the table along each of the segment's axes, in metres.
+    """
 
     def swing(places: Floats) -> Floats:
         x, y, z = (places / unit).T

@@ -1,1 +1,1 @@
-"""What the diver senses, and the torques that follow from it."""
+"""The diver's controller: what it senses, and the servo targets that it sets in response."""

@@ -68,7 +68,7 @@ class Controller:
 
     @property
     def memory(self) -> tuple[np.ndarray, ...]:
-        """All that its next action depends on, with a row for each copy."""
+        """The arrays that the next action depends on, each with a row for each copy."""
         return self.senses, self.progress
 
     @property
@@ -77,26 +77,28 @@ class Controller:
         return int(self.progress["state"][0])
 
     def observe(self, ids: Ints, bodies: Bodies) -> None:
+        """Update the senses of the copies in `ids`."""
         poses = (bodies.position, bodies.rotation, bodies.origin)
         sense(ids, self.setting, *poses, bodies.contact_force, bodies.momentum, self.senses)
 
     def act(self, ids: Ints, bodies: Bodies, joints: Joints) -> None:
-        plan = (self.setting, self.muscles, self.techniques)
+        """Advance the state machines of the copies in `ids`, and set their joints' servos."""
+        fixed = (self.setting, self.muscles, self.techniques)
         felt = (joints.angle, joints.rate, bodies.spin)
-        servos.control(ids, *plan, self.senses, *felt, self.progress, joints.servo)
+        servos.control(ids, *fixed, self.senses, *felt, self.progress, joints.servo)
 
     def load(self, techniques: np.ndarray) -> None:
         """Give the first copies these compiled techniques."""
         self.techniques[: len(techniques)] = techniques
 
     def replace_state(self, state: np.ndarray, joints: Joints) -> None:
-        """Put a compiled state in place of the first copy's, and blend to it from the pose now."""
+        """Replace the first copy's current state, and blend to it from the present pose."""
         progress = self.progress[0]
         progress["origin"], progress["began"] = joints.angle[0], self.senses["time"][0]
         self.techniques[0, self.state] = state
 
     def set_cues(self, state: int, until: Until) -> None:
-        """Change what ends the state of this number."""
+        """Change the cues that end the state with this number."""
         self.techniques["until"][:, state] = _limits(until)
         self.techniques["at_least"][:, state] = until.at_least
 

@@ -1,4 +1,4 @@
-"""Coming down from a hurdle onto both feet."""
+"""Control of the landing from a hurdle onto both feet."""
 
 import math
 
@@ -15,12 +15,15 @@ BEND, TURN = AXES_NAMED["waist_bend"][0], AXES_NAMED["waist_rotation"][0]
 WINDMILL = 5.0  # s: rad that the arms close in for each rad/s of toppling forward
 HIP_LEVER = 0.3  # m that crouching ankles move under the mass centre for each rad at the hips
 UNROLL, UNTURN = 2.3, 17.0  # s: rad at the waist for angular momentum over mass × height²
-LET_UP = 3.5  # of a leg's torque, for each m/s away from it
+LET_UP = 3.5  # share of a leg's torque given up for each m/s of drift away from it
 
 
 @kernel
 def come_down(state: np.record, now: np.record, angle: Floats, progress: np.record) -> None:
-    """Fall upright onto the feet. Arms that drop in front turn the body back; wide ones less."""
+    """Steer the arms and legs so that the diver lands upright on the feet.
+
+    Arms that drop in front turn the body back, and wide arms turn it less.
+    """
     if progress.fresh:
         progress.toppling = now.momentum[1] / now.inertia
     share = min((now.time - progress.began) / max(state.blend, 1e-3), 1.0)
@@ -39,8 +42,10 @@ def come_down(state: np.record, now: np.record, angle: Floats, progress: np.reco
 def square_up(
     setting: np.record, state: np.record, now: np.record, progress: np.record
 ) -> tuple[float, float]:
-    """Damp the roll and the turn that a landing leaves. Gives the share of its torque that each
-    leg keeps: legs at their limits can hold a sideways fall only if one of them lets up."""
+    """Damp the roll and turn left by a landing, and return the share of torque each leg keeps.
+
+    Legs at their limits can stop a sideways fall only if one of them pushes less.
+    """
     gain = 0.0 if now.airborne else state.square
     per_spin = gain * setting.gravity / (setting.weight * setting.height**2)
     progress.target[BEND] += UNROLL * per_spin * now.momentum[0]

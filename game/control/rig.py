@@ -43,11 +43,11 @@ class Rig:
     board: Chain | None
 
     def articulated(self, start: Floats, copies: int = 1, lane: float = 0.0) -> Articulation:
-        """Copies of the diver in a starting position, this many metres to the left."""
+        """Create copies of the diver in a starting position, `lane` metres to the left."""
         return Articulation(self.model, start, copies, self.muscles, (0, lane, 0))
 
     def weighing(self, share: float) -> "Rig":
-        """The same diver, no stronger, at a share of the mass."""
+        """Return the rig with the diver's mass scaled by `share` and the strength unchanged."""
         if share == 1:
             return self
         model = copy.copy(self.model)
@@ -76,7 +76,7 @@ def build_rig(diver: Diver, dive: Dive, pool: Pool) -> Rig:
     # The stand can be moved, so that a search can take it away from a diver in flight.
     stand = spec.worldbody.add_body(mocap=True, pos=(0, 0, place.height))
     if place.springboard:
-        chain = _bearing(diver, pool.board, fulcrum_for(dive, diver, pool))
+        chain = _checked_chain(diver, pool.board, fulcrum_for(dive, diver, pool))
         add_board(stand, pool.board, chain)
     else:
         size, centre = np.array(place.size), np.array(place.centre)
@@ -88,7 +88,7 @@ def build_rig(diver: Diver, dive: Dive, pool: Pool) -> Rig:
 
 
 def pads(body: Body, segment: str) -> Floats:
-    """Where a sole or a palm bears weight, heel first: sphere centres, from its joint."""
+    """Return the centres of a sole's or a palm's contact spheres, from its joint, heel first."""
     index = SEGMENTS.index(segment)
     low, high = body.bounds[index] - body.skeleton.joints[index]
     if segment.startswith("foot"):
@@ -99,12 +99,13 @@ def pads(body: Body, segment: str) -> Floats:
 
 
 def sole_width(body: Body) -> float:
-    """Metres to each side of its middle line that a sole bears weight."""
+    """Return how far a sole bears weight to each side of its middle line, in metres."""
     low, high = body.bounds[SEGMENTS.index("foot_l")]
     return float(high[1] - low[1]) / 3
 
 
-def _bearing(diver: Diver, board: Board, fulcrum: float) -> Chain:
+def _checked_chain(diver: Diver, board: Board, fulcrum: float) -> Chain:
+    """Return the board's chain, or raise BadInput if it sags too far under this diver."""
     chain = chain_of(board, fulcrum)
     if (sag := diver.mass * GRAVITY / chain.tip_stiffness()) > DEEPEST_SAG:
         raise BadInput(
@@ -121,7 +122,7 @@ def _add_diver(spec: mujoco.MjSpec, diver: Diver, muscles: np.ndarray, stepping:
         if name.startswith(("foot", "hand")):
             points = pads(body, name)
             if stepping and name.startswith("foot"):
-                # Side by side, two lines of pads are a base. One foot alone needs its width.
+                # Two feet can balance on a line of pads each, but one foot alone needs its width.
                 across = np.array([0, sole_width(body), 0])
                 points = np.vstack([points[[0, -1]] + across, points[[0, -1]] - across])
             for pad in points:

@@ -1,4 +1,4 @@
-"""What is known of a diver at each step. The controller acts on it, and the judges read it later.
+"""What a diver senses at each step. The controller acts on it, and the judges read it later.
 
 Angles are in radians. Somersault angles grow in the dive's direction, and twists to the left.
 """
@@ -14,16 +14,16 @@ from divesim.game.athlete.joints import CHEST, HEAD, PELVIS, SEGMENTS
 SENSES = np.dtype(
     [
         ("time", float),
-        ("state", int),  # the controller's, which it writes itself
-        ("stepping", bool),  # likewise: whether that state stands on one foot
+        ("state", int),  # the controller's state number, written by the controller
+        ("stepping", bool),  # whether that state stands on one foot; also from the controller
         ("airborne", float),  # s since anything touched the diver
         ("centre", float, 3),
         ("velocity", float, 3),
         ("momentum", float, 3),  # angular
         ("inertia", float),  # about the somersault axis
         ("lean", float),  # m from the ankles or wrists to the mass centre, toward the toes
-        ("turned", float),  # by the chest
-        ("line", float),  # turned by the line from the feet to the head
+        ("turned", float),  # the somersault angle of the chest
+        ("line", float),  # the somersault angle of the line from the feet to the head
         ("tilt", float),  # of that line, out of the plane of the somersault
         ("twist", float),
         ("twist_rate", float),
@@ -42,11 +42,11 @@ SENSES = np.dtype(
         ("hip_joints", float, (2, 3)),
         ("ankles", float, (2, 3)),
         ("soles", float, (2, 3)),  # how far up each foot's axes point
-        ("push", float),  # the platform's, in body weights
+        ("push", float),  # the platform's upward force, in body weights
     ],
     align=True,
 )
-# What stays the same through an attempt.
+# The values that stay constant through an attempt.
 SETTING = np.dtype(
     [
         ("step", float),
@@ -64,7 +64,7 @@ SETTING = np.dtype(
         ("lifting", float),
         ("toward", float),
         ("footing", float, 2),
-        ("sole_width", float),  # m to each side, likewise
+        ("sole_width", float),  # m to each side of a sole's middle line
         ("height", float),  # m, the diver's
         ("thigh", float),  # m
         ("shank", float),
@@ -92,6 +92,7 @@ def sense(
     momenta: np.ndarray,
     senses: np.ndarray,
 ) -> None:
+    """Update the row of `senses` of each copy in `ids` from its segments' poses and momentum."""
     setting = settings[0]
     for sim in ids:
         out, momentum, at, axes = senses[sim], momenta[sim], positions[sim], rotations[sim]
@@ -154,13 +155,13 @@ def sense(
 
 @kernel
 def _outside(out: float, up: float) -> float:
-    """The distance from the tower, given that from its edge; negative behind and below the edge."""
+    """Return a point's distance from the tower, given its offset from the edge; negative inside."""
     return math.hypot(out, up) if out > 0 and up > 0 else max(out, up)
 
 
 @kernel
 def _nearest(angle: float, near: float) -> float:
-    """The angle, give or take whole turns, that lies nearest another."""
+    """Return `angle` plus the whole turns that bring it nearest to `near`."""
     return angle + math.tau * math.floor((near - angle) / math.tau + 0.5)
 
 
@@ -177,6 +178,6 @@ def _distance(a: Floats, b: Floats) -> float:
 
 @kernel
 def _extent(direction: Floats, radii: Floats) -> float:
-    """An ellipsoid's reach in a direction given in its own axes."""
+    """Return an ellipsoid's reach in a direction given in its own axes."""
     x, y, z = direction[0] * radii[0], direction[1] * radii[1], direction[2] * radii[2]
     return math.sqrt(x * x + y * y + z * z)

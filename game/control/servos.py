@@ -10,7 +10,7 @@ from divesim.game.athlete.joints import AXES, AXES_NAMED
 from divesim.game.control.landing import ARM, come_down, square_up
 from divesim.game.control.stepping import HIP, hold_pelvis, stand
 
-# What can end a state, with the factor that makes each a quantity that grows, in SI units.
+# The cues that can end a state. Each factor turns its cue into a growing quantity in SI units.
 CUES = {
     "time": 1.0,
     "takeoff": 0.01,  # true is this many seconds in the air
@@ -44,7 +44,7 @@ PROGRESS = np.dtype(
     [
         ("state", int),
         ("began", float),  # s; between steps, so that results vary smoothly with a technique
-        ("origin", float, len(AXES)),  # the set points then
+        ("origin", float, len(AXES)),  # the set points when the state began
         ("fresh", bool),  # the state began in this step
         ("target", float, len(AXES)),  # the set points now
         ("target_rate", float, len(AXES)),
@@ -160,7 +160,10 @@ def _advance(
 
 @kernel
 def _spin_left(setting: np.record, now: np.record, angle: Floats, fall: float) -> float:
-    """Seconds more at the present spin, with the rest in the entry pose, to enter vertically."""
+    """Return the seconds to hold the present spin before opening, for a vertical entry.
+
+    The rest of the fall is taken to be in the entry pose.
+    """
     fold = angle[WAIST] + (angle[HIP[0]] + angle[HIP[1]]) / 2
     turned = now.turned - CHEST_SHARE * fold * now.handedness
     momentum = now.momentum[1] * setting.direction
@@ -173,7 +176,7 @@ def _spin_left(setting: np.record, now: np.record, angle: Floats, fall: float) -
 def _set_point(
     state: np.record, progress: np.record, axis: int, time: float
 ) -> tuple[float, float]:
-    """An axis's wanted angle and rate, eased from the last state's."""
+    """Return an axis's target angle and rate, eased from those of the last state."""
     blend = max(state.blend, 1e-3)
     share = max(0.0, min(1.0, (time - progress.began - state.delay[axis]) / blend))
     travel = state.pose[axis] - progress.origin[axis]
@@ -185,7 +188,7 @@ def _set_point(
 
 @kernel
 def _balance(setting: np.record, state: np.record, now: np.record) -> float:
-    """The torque at each ankle or wrist that brings the mass centre to the state's lean."""
+    """Return the torque at each ankle or wrist that brings the mass centre to the state's lean."""
     stray = now.lean + BALANCE_FORESIGHT * now.velocity[0] * setting.toward - state.lean
     pressure = max(setting.footing[0], min(setting.footing[1], now.lean + BALANCE_GAIN * stray))
     return -setting.lifting * setting.weight / 2 * pressure
@@ -193,6 +196,6 @@ def _balance(setting: np.record, state: np.record, now: np.record) -> float:
 
 @kernel
 def _steer(setting: np.record, state: np.record, now: np.record) -> float:
-    """A sideways swing of both arms. It tilts the body, and the tilt turns back a stray twist."""
+    """Return the sideways swing of both arms that corrects a stray twist by tilting the body."""
     stray = now.twist - math.copysign(setting.twist, now.twist) + STEER_FORESIGHT * now.twist_rate
     return max(-STEER_REACH, min(STEER_REACH, state.steer * stray)) * now.handedness

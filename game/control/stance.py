@@ -1,4 +1,4 @@
-"""What the controller needs to know of the first and the last pose: the stance and the entry."""
+"""The starting stance and the shape of the entry pose, as the controller needs them."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ class Stance:
 
 
 def take_stance(rig: Rig, number: DiveNumber, state: State) -> Stance:
-    """Stand flat at the edge in the state's pose, with the mass centre at its lean."""
+    """Stand the diver flat at the edge in the state's pose, with the mass centre at its lean."""
     support, joint = ("hand", "wrist") if number.armstand else ("foot", "ankle")
     left, right = (SEGMENTS.index(f"{support}_{side}") for side in "lr")
     axes = AXES_NAMED[f"{joint}_flexion"]
@@ -82,12 +82,12 @@ def take_stance(rig: Rig, number: DiveNumber, state: State) -> Stance:
 
 
 def _slope(rig: Rig, bends: Floats, back: float) -> float:
-    """The board's, this far from its tip."""
+    """Return the board's slope `back` metres from its tip, or 0 on a platform."""
     return float(bends[rig.board.levers(back) > 0].sum()) if rig.board else 0.0
 
 
 def _toe_spot(rig: Rig, bends: Floats, back: float) -> Floats:
-    """Where the pad nearest the water rests, on a platform or on a board that sags."""
+    """Return where the pad nearest the water rests, on a platform or on a board that sags."""
     spot = np.array([-back, 0, rig.level + PAD_RADIUS])
     if rig.board:
         slopes, lengths = bends.cumsum(), rig.board.levers(back).clip(0, rig.board.link)
@@ -96,12 +96,12 @@ def _toe_spot(rig: Rig, bends: Floats, back: float) -> Floats:
 
 
 def lifting(number: DiveNumber) -> int:
-    """The sign of the balancing joint's angle that lifts the toes or the fingers."""
+    """Return the sign of the balancing joint's angle that lifts the toes or the fingers."""
     return -1 if number.armstand else 1
 
 
 def shape_of(rig: Rig, pose: dict[str, float]) -> tuple[float, float, float]:
-    """A pose's somersault inertia, and how far it reaches below and above its mass centre."""
+    """Return a pose's somersault inertia, and its reach below and above its mass centre."""
     data = mujoco.MjData(rig.model)
     data.qpos[7 : 7 + len(AXES)] = angles_of(pose)
     mujoco.mj_kinematics(rig.model, data)

@@ -31,7 +31,7 @@ TRACK = 0.05  # m from the centre line to each footprint
 CENTRING = 0.15  # of a stray fall, by which a step overshoots so that the next comes back
 SOLE = 0.85  # of its reach from the ankle, within which the pressure is kept
 COMMITTED = 0.75  # of a stride, after which its footprint stays put
-LOOSENESS = 0.85  # of the standing ankle's damping, let go
+LOOSENESS = 0.85  # share of the standing ankle's damping that is cancelled
 HEADING = 0.5  # of the standing hip's gain about its thigh; more would spin the foot
 MIDFOOT = 0.01  # m ahead of the ankle; a foot that jumps bears no further back
 POISE = 1.6  # s: rad at the hip for each unit of angular momentum over mass × height²
@@ -49,7 +49,10 @@ def hold_pelvis(
     rate: Floats,
     progress: np.record,
 ) -> None:
-    """The standing hip's pose is read as if the thigh were upright and faced the water."""
+    """Set the standing hip's targets so that they hold the pelvis's attitude in the world.
+
+    That hip's pose is read as if the thigh were upright and faced the water.
+    """
     leg, pelvis = int(state.on), now.pelvis
     side = 1 - 2 * leg
     if math.isnan(state.lean):  # pushing off, when any spin will last until the landing
@@ -81,7 +84,7 @@ def stand(
     rate: Floats,
     progress: np.record,
 ) -> None:
-    """Steer the fall: with the pressure under the standing foot, then with the next footprint."""
+    """Balance on one foot, by moving the pressure under it and choosing the next footprint."""
     leg, striding = int(state.on), not math.isnan(state.stride)
     ankle, sole, side = now.ankles[leg], now.soles[leg], 1 - 2 * leg
     if progress.fresh and striding:
@@ -155,7 +158,10 @@ def _swing(
 
 @kernel
 def _level(axis: int, seen: float, drift: float, angle: Floats, progress: np.record) -> None:
-    """Serve an angle that is seen in the world, from which the joint's own drifts at this rate."""
+    """Make an axis's target apply to `seen`, an angle in the world, instead of the joint's own.
+
+    `drift` is the rate at which the joint's angle moves away from `seen`.
+    """
     offset = angle[axis] - seen
     if progress.fresh:
         progress.origin[axis] -= offset
@@ -168,7 +174,7 @@ def _level(axis: int, seen: float, drift: float, angle: Floats, progress: np.rec
 def _reaching(
     thigh: float, shank: float, ahead: float, out: float, up: float
 ) -> tuple[float, float, float]:
-    """The hip's flexion and abduction and the knee's flexion that put the ankle there."""
+    """Return the hip flexion, hip abduction and knee flexion that put the ankle at this offset."""
     cosine = (ahead**2 + out**2 + up**2 - thigh**2 - shank**2) / (2 * thigh * shank)
     knee = math.acos(max(-0.5, min(math.cos(STRAIGHTEST), cosine)))
     behind, below = shank * math.sin(knee), thigh + shank * math.cos(knee)

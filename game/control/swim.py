@@ -21,16 +21,18 @@ from divesim.game.content.spec import Spec
 from divesim.game.control.controller import Controller, compiled
 from divesim.game.dives.technique import State
 
-LAST_STATE = 0.6  # s in the water for the dive's last state
-PATIENCE = 3.0  # s in the water for a dive that has yet to reach its last state
+LAST_STATE = 0.6  # s that the dive's last state is held in the water
+PATIENCE = 3.0  # s in the water after which the swim begins, whatever state the dive is in
 # Tuned by eye.
 TURNED = -0.2  # sine of the spine's elevation, above which strokes lead upward
 PRONE = -0.5  # the same for the chest's front, below which they turn it sooner than a roll does
 SURFACED = 0.1  # m, the depth of the head's centre when its crown breaks the surface
-SUNK = 0.5  # m, and when a diver who was treading water must swim again
+SUNK = 0.5  # m, that depth at which a diver who was treading water must swim again
 
 
 class Swim(Spec):
+    """The file technique/swim.toml: the cycles of the swim, and the poses that steer it."""
+
     ahead: dict[str, float]
     left: dict[str, float]
     turn: list[State]
@@ -46,6 +48,8 @@ class Strokes(NamedTuple):
 
 @dataclass
 class Swimmer:
+    """One diver's progress through the swim."""
+
     cycle: str | None = None  # None until the swim begins
     beat: int = 0  # within the cycle
     wet: float = 0.0  # s since the entry

@@ -38,7 +38,7 @@ States = Annotated[
 
 
 class Build(Spec):
-    """What matters to a technique: the diver and, on a springboard, the board and its setting."""
+    """What a technique depends on: the diver's body and any springboard, with its fulcrum."""
 
     sex: str
     height: float
@@ -67,7 +67,7 @@ class Dive(Spec):
 
     @property
     def runs(self) -> bool:
-        """As asked, else as its technique does, else as divers do."""
+        """Whether the approach is running: as asked, else as in the technique, else as usual."""
         if self.approach:
             return self.approach == "running"
         if self.states:
@@ -86,21 +86,24 @@ class Dive(Spec):
 
     @property
     def starts_as_asked(self) -> bool:
-        """Whether it has a technique, and that has the approach which is to be used."""
+        """Whether the dive has a technique, and that technique uses the wanted approach."""
         return bool(self.states) and self.runs == (self.states[0].run_up > 0)
 
     def suits(self, diver: Diver, pool: Pool) -> bool:
-        """Whether it has a technique that this diver can use here as it stands."""
+        """Return whether the dive has a technique that this diver can use here unchanged."""
         solved = self.solved_for
         same = not solved or solved == Build.of(diver, self.place, pool, solved.fulcrum)
         return same and self.starts_as_asked
 
     def rank(self) -> tuple[Any, ...]:
-        """In the order of the difficulty table, and from the lowest place up."""
+        """Return a sort key: the order of the difficulty table, then from the lowest place up."""
         return *self.number.rank(), self.place.height
 
     def withheld_from(self, child: Table) -> tuple[str, ...]:
-        """A technique does not pass to another dive, unless that builds on its states."""
+        """Return the keys that a file which extends this one does not inherit.
+
+        The technique does not pass to a different dive, unless that dive builds on its states.
+        """
         same = True
         with suppress(ValueError):  # validation will report it
             approach = str(child.get("approach", self.approach)).strip().lower()

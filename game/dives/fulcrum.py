@@ -11,7 +11,7 @@ RHYTHM = 1.4  # Hz of the board with the diver on it, to which the shipped take-
 
 
 def fulcrum_for(dive: Dive, diver: Diver, pool: Pool) -> float:
-    """The user's setting, else the technique's, else one that gives this diver the usual rhythm."""
+    """Return the user's setting, else the technique's, else the one nearest the usual rhythm."""
     if dive.fulcrum:
         return dive.fulcrum
     if dive.solved_for and dive.solved_for.fulcrum and dive.suits(diver, pool):

@@ -11,10 +11,11 @@ from divesim.game.content.spec import Table
 
 
 def with_pose_spelt_out(state: Any, info: ValidationInfo) -> Any:
+    """Return a state's table with the names in its `pose` replaced by their angles."""
     if not isinstance(state, dict) or not isinstance(state.get("pose"), str | list):
         return state
     poses = (info.data or {}).get("poses")
-    if poses is None:  # they are at fault themselves
+    if poses is None:  # [poses] failed validation, and reports its own error
         return state | {"pose": {}}
     parts = as_list(state["pose"])
     for part in parts:

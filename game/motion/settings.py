@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # `divesim check` of a chart needs only the names below, and 
 PLATFORM, BOARDS = "platform", ("board", "second board")
 BALL = "ball"
 YARD = 0.9144  # m
-SHORTEST_TRIAL = 2.5  # s of playback
+SHORTEST_CRASH = 2.5  # s of playback
 
 
 class Ground(Spec):
@@ -28,7 +28,7 @@ class Ground(Spec):
 
 
 class Poolside(Spec):
-    """The water is at z = 0, and the edge of `place` at x = 0."""
+    """A pool, with the water at z = 0 and the edge of `place` at x = 0."""
 
     kind: Literal["pool"] = "pool"
     pool: Pool
@@ -62,7 +62,7 @@ _SETTING: TypeAdapter[Setting] = TypeAdapter(Annotated[Setting, Field(discrimina
 
 
 def notes(spec: Spec) -> dict[str, Any]:
-    """In full, so that a recording does not change when a default does."""
+    """Dump a spec with its defaults, so that a recording does not change when a default does."""
     return spec.model_dump(mode="json", by_alias=True)
 
 
@@ -71,8 +71,8 @@ def setting_of(motion: Motion) -> Setting:
 
 
 def usual_speed(motion: Motion) -> float:
-    """Times real time: slow enough for a trial to last some seconds."""
+    """Return the default playback speed: 1, or slow enough for a crash to last some seconds."""
     if not isinstance(setting_of(motion), CrashSite):
         return 1.0
     length = motion.time[-1] - motion.time[0]
-    return next((x for x in (1.0, 0.5, 0.25, 0.1, 0.05) if length / x >= SHORTEST_TRIAL), 0.05)
+    return next((x for x in (1.0, 0.5, 0.25, 0.1, 0.05) if length / x >= SHORTEST_CRASH), 0.05)

@@ -46,7 +46,7 @@ def not_listed(number: DiveNumber, place: Place) -> str:
 
 
 def table_rows() -> list[tuple[DiveNumber, Place]]:
-    """Every listed dive, in the table's order and from the lowest place up."""
+    """Return every listed dive, in the table's order and from the lowest place up."""
     return [
         (DiveNumber.parse(code), place)
         for code in built_in("rules/table")
@@ -55,6 +55,7 @@ def table_rows() -> list[tuple[DiveNumber, Place]]:
 
 
 def by_formula(number: DiveNumber, place: Place) -> Difficulty | None:
+    """Add up the formula's components for a dive. None if the formula lacks one of them."""
     formula, group = built_in("rules/formula"), number.group
     if place.name not in formula["somersaults"]:
         return None
@@ -86,7 +87,7 @@ def _in_every_position(number: DiveNumber) -> list[DiveNumber]:
 
 
 def _usual_position(number: DiveNumber) -> bool:
-    """Whether the table has this position for any dive of this kind with as many somersaults."""
+    """Return whether the table has this position for any like dive with as many somersaults."""
 
     def kind(dive: DiveNumber) -> tuple[object, ...]:
         return dive.armstand, dive.half_twists > 0, dive.half_somersaults, dive.position

@@ -1,4 +1,4 @@
-"""What a dive measured: the figures behind the report, the judges' marks and the solver's cost."""
+"""A dive's metrics: the figures behind the report, the judges' marks and the solver's cost."""
 
 from dataclasses import dataclass, fields
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Metrics:
-    """Angles are in degrees, lengths in metres and times in seconds."""
+    """The measurements of one dive, in degrees, metres and seconds."""
 
     takeoff_time: float  # the last touch of the platform
     entry_time: float  # the first touch of the water

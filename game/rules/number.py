@@ -35,7 +35,10 @@ _POSITIONS = "A (straight), B (pike), C (tuck) or D (free)"
 @total_ordering
 @dataclass(frozen=True, slots=True)
 class DiveNumber:
-    """A twisting dive has the group of its second digit, and 600 counts as armstand forward."""
+    """A parsed dive number.
+
+    A twisting dive has the group of its second digit, and 600 counts as armstand forward.
+    """
 
     group: Group
     half_somersaults: int
@@ -69,7 +72,7 @@ class DiveNumber:
         return self.rank() < other.rank()
 
     def rank(self) -> tuple[str, int, int, Position]:
-        """The order of the rule book's table, where 1011 follows 109."""
+        """Return a sort key for the order of the rule book's table, where 1011 follows 109."""
         return str(self)[:2], self.half_somersaults, self.half_twists, self.position
 
     @property
@@ -97,7 +100,7 @@ class DiveNumber:
 
     @property
     def words(self) -> str:
-        """Such as "back 2½ somersaults with 1½ twists, pike"."""
+        """The dive's name in words, such as "back 2½ somersaults with 1½ twists, pike"."""
         if self.jump:
             return f"{self.group} jump, {self.position.name.lower()}"
         halves = self.half_somersaults

@@ -48,10 +48,12 @@ def counting(marks: Sequence[float]) -> list[int]:
 
 
 def counted(marks: Sequence[float]) -> list[float]:
+    """Return the marks that count."""
     return [marks[judge] for judge in counting(marks)]
 
 
 def total(marks: Sequence[float], difficulty: float) -> float:
+    """Return a dive's score: the counted marks times the difficulty, scaled down for a pair."""
     if not 0 < difficulty <= MOST_DIFFICULTY:
         raise BadInput(
             f"a degree of difficulty is above 0 and at most {MOST_DIFFICULTY}, not {difficulty:g}"
@@ -61,7 +63,7 @@ def total(marks: Sequence[float], difficulty: float) -> float:
 
 
 def working(marks: Sequence[float], difficulty: float) -> str:
-    """Such as "(6.5 + 7 + 7) × 3.4"."""
+    """Write out the sum behind a score, such as "(6.5 + 7 + 7) × 3.4"."""
     factor = f" × {PAIR_FACTOR}" if len(marks) in SYNCHRONISED else ""
     return f"({' + '.join(f'{mark:g}' for mark in counted(marks))}){factor} × {difficulty}"
 

@@ -1,4 +1,4 @@
-"""A panel for two divers together.
+"""A panel of judges for a synchronised pair.
 
 The rule book names what the synchrony judges compare, and leaves the rest to their opinion. The
 scales here are chosen by eye, and are not fitted to real judges.
@@ -11,7 +11,7 @@ from divesim.game.rules.judging import Verdict, opinions
 from divesim.game.rules.metrics import Metrics
 from divesim.game.rules.scoring import SYNCHRONY_JUDGES
 
-BEST = 9.4  # points; two divers are never quite one
+BEST = 9.4  # points; two divers never match exactly
 # For each figure: the most that a difference costs, and the difference that costs that much.
 COMPARED = {
     "takeoff_time": (2.0, 0.25),  # s
@@ -23,12 +23,15 @@ COMPARED = {
 
 
 def pair_marks(
-    performances: Sequence[Metrics], verdicts: Sequence[Verdict], judges: int, seed: int
+    metrics: Sequence[Metrics], verdicts: Sequence[Verdict], judges: int, seed: int
 ) -> tuple[float, ...]:
-    """In the order that `total` takes. The two performances are timed by one clock."""
+    """Return a pair's marks, in the order that `total` takes.
+
+    Both divers' metrics must be timed by the same clock.
+    """
     if any(verdict.failed for verdict in verdicts):
         return (0.0,) * judges
-    first, second = performances
+    first, second = metrics
     merit = BEST - sum(
         most * min(abs(getattr(first, name) - getattr(second, name)) / worst, 1)
         for name, (most, worst) in COMPARED.items()

@@ -34,7 +34,7 @@ LONGEST = 20.0  # s, for a diver who never reaches the water
 
 @dataclass(frozen=True)
 class Setup:
-    """Who makes which dive, and where."""
+    """The dive, the diver and the pool of one attempt."""
 
     dive: Dive
     diver: Diver
@@ -46,7 +46,7 @@ class Setup:
 
 
 class Starter(esper.Processor):
-    """Gives a waiting diver the components that set them moving."""
+    """Starts a diver after a wait, by adding the components that set them moving."""
 
     def __init__(self, entity: int, components: tuple[object, ...], wait: float) -> None:
         self._entity, self._components, self._left = entity, components, wait + STEP
@@ -100,7 +100,10 @@ class SenseLog(esper.Processor):
 
 
 class Attempt(Closing):
-    """One diver's. A partner's is made `beside` the first, and shares its world and its water."""
+    """One diver's attempt at a dive.
+
+    A partner's attempt is made `beside` the first, and shares its world and its water.
+    """
 
     world: World
     water: int
@@ -112,7 +115,7 @@ class Attempt(Closing):
         self.control = Controller(rig, setup.dive.number, setup.dive.states)
         self.sense_log = SenseLog(self.control, setup)
 
-        self.world, self.water = (beside.world, beside.water) if beside else _fresh(setup.pool)
+        self.world, self.water = (beside.world, beside.water) if beside else _new_world(setup.pool)
         self.world.activate()
         # The controller works about y = 0, whatever the lane.
         self.articulation = articulation = rig.articulated(self.control.start, lane=setup.lane)
@@ -145,11 +148,11 @@ class Attempt(Closing):
 
     @property
     def judged(self) -> bool:
-        """Whether it has run as far as the judges look, which is all that a report needs."""
+        """Whether the attempt has run far enough to be judged, which is all that a report needs."""
         return self.splash.done or self.finished
 
     def finish(self, until: float = 0.0) -> None:
-        """And run on to `until` seconds, if that is later."""
+        """Step until the dive has ended, and at least to `until` seconds."""
         while not self.finished:
             self.world.step()
         while self.world.time < until:
@@ -171,7 +174,7 @@ class Attempt(Closing):
         self.world.close()
 
 
-def _fresh(pool: Pool) -> tuple[World, int]:
+def _new_world(pool: Pool) -> tuple[World, int]:
     world = World()
     for feature in (controller, swim, physics, springboard):
         feature.install(world)

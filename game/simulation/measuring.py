@@ -16,7 +16,7 @@ _SMOOTHING = np.bartlett(17) / 8  # over about 60 ms
 
 
 def measure(log: np.ndarray, number: DiveNumber, mass: float) -> Metrics | None:
-    """Read a log of senses, one a step. None if it holds no flight that reaches the water."""
+    """Measure a dive from its log of senses, one row a step. None if no flight reaches water."""
     wet = log["lowest"] <= 0
     end = int(wet.argmax()) if wet.any() else 0
     hurdle = int(np.flatnonzero(log["stepping"]).max(initial=0))
@@ -79,14 +79,16 @@ def measure(log: np.ndarray, number: DiveNumber, mass: float) -> Metrics | None:
 
 
 def _slide(log: np.ndarray) -> float:
-    """A foot that only rolls keeps one end still."""
+    """Return how far the feet or hands slid under load. A roll, with one end still, adds none."""
     moved = np.abs(np.diff(log["pads"][:, :, 0], axis=0)).min(axis=1)
     return float(moved @ log["push"][1:].clip(0, 1))
 
 
 def _excesses(log: np.ndarray, mass: float) -> tuple[float, float]:
-    """The most by which the change in spin exceeds what the platform's force could cause, and
-    by which that force is more level than a sole's grip allows.
+    """Return the stray torque and the snag of a take-off, each at its greatest.
+
+    The stray torque is the change in spin beyond what the platform's force could cause. The snag is
+    the level force beyond what a sole can grip.
 
     Drift is corrected only in flight, and violent movements on the platform make enough to show.
     """

@@ -35,6 +35,8 @@ CLICK_RADIUS, CLICK_IMPULSE, CLICK_SPEED = 0.35, 1100.0, 10.0  # m, Pa s, m/s
 
 @dataclass(frozen=True)
 class Filling:
+    """The water's starting volume, against which the volume error is measured."""
+
     volume: float  # m³ at the start
 
 
@@ -91,14 +93,14 @@ def install(world: World, pool: Pool) -> int:
 
 
 def freeze(world: World) -> None:
-    """From now on the water loads the figures, and does not move."""
+    """Stop simulating the water. It still pushes on the figures, but no longer moves."""
     world.activate()
     for system in (FluidSystem, ParticleSystem, BubbleSystem):
         esper.remove_processor(system)
 
 
 def hull(body: Body) -> Hull:
-    """What a diver's Figure needs beside it to meet the water."""
+    """Return the Hull component that lets the water act on a diver's Figure."""
     volume = body.volume.copy()
     volume[SEGMENTS.index("chest")] += HELD_BREATH * body.mass.sum()
     return Hull(body.radii, volume, body.mass, body.inertia, np.zeros((len(SEGMENTS), 6)))
@@ -117,7 +119,7 @@ def splash_at(entity: int, x: float, y: float) -> None:
 
 
 def snapshot(entity: int) -> Snapshot:
-    """All of the water's state. It holds nothing of the figures."""
+    """Save all of the water's state, and nothing of the figures."""
     return Snapshot(_parts(entity))
 
 
@@ -126,6 +128,7 @@ def restore(entity: int, saved: Snapshot) -> None:
 
 
 def report(entity: int) -> dict[str, float]:
+    """Return the water's column count, peak particle count and relative volume error."""
     columns, drops, _ = _parts(entity)
     start = esper.component_for_entity(entity, Filling).volume
     return {

@@ -1,1 +1,1 @@
-"""Finding a technique for any dive number, with the controller and physics of the window."""
+"""The solver: finds a technique for any dive number, with the window's controller and physics."""

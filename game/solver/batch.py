@@ -28,7 +28,7 @@ CONNECT_TIMEOUT = 10  # s
 
 @dataclass(frozen=True)
 class Batch:
-    """How dives are solved, and the folder that their files go to."""
+    """A batch of solves: the settings that they share, and the folder that their files go to."""
 
     diver: Diver
     pool: Pool
@@ -46,15 +46,17 @@ class Batch:
                 yield earlier
             else:
                 left.append(dive)
-        for solution in self._spread(left) if self.scheduler and left else self._here(left):
+        for solution in (
+            self._solve_on_cluster(left) if self.scheduler and left else self._solve_locally(left)
+        ):
             if not solution.reason:
                 self._save(solution.dive)
             elif resume:
-                self._remember(solution.dive, solution.reason)
+                self._save_refusal(solution.dive, solution.reason)
             yield solution
 
     def path(self, dive: Dive) -> Path:
-        """The file for a dive. One approach never replaces the other's file."""
+        """Return the file for a dive. A standing and a running version never replace each other."""
         path = self.folder / file_name(dive)
         with suppress(BadInput):
             if dive.approach and read(path, Dive).runs != dive.runs:
@@ -65,13 +67,13 @@ class Batch:
     def _settings(self) -> tuple[Diver, Pool, int, int, tuple[Dive, ...] | None]:
         return self.diver, self.pool, self.seed, self.effort, self.known
 
-    def _here(self, dives: Sequence[Dive]) -> Iterator[Solution]:
+    def _solve_locally(self, dives: Sequence[Dive]) -> Iterator[Solution]:
         for count, dive in enumerate(dives, 1):
             with progress_bar(f"{count}/{len(dives)} {dive.number} from {dive.place}") as show:
                 solution = learn(dive, *self._settings, show)
             yield solution
 
-    def _spread(self, dives: Sequence[Dive]) -> Iterator[Solution]:
+    def _solve_on_cluster(self, dives: Sequence[Dive]) -> Iterator[Solution]:
         """Solve on the cluster, which gives a lost worker's dives to the others."""
         scheduler = self.scheduler
         try:
@@ -91,7 +93,7 @@ class Batch:
                 yield task.result()
 
     def _earlier(self, dive: Dive) -> Solution | None:
-        """What an earlier run made of a dive, if it reached it."""
+        """Return an earlier run's result for a dive, or None if no run reached it."""
         return self._solved(dive) or self._refused(dive)
 
     def _solved(self, dive: Dive) -> Solution | None:
@@ -104,7 +106,7 @@ class Batch:
 
     def _refused(self, dive: Dive) -> Solution | None:
         with suppress(BadInput):
-            return Solution(dive, 0, 0.0, read_text(self._refusal(dive)))
+            return Solution(dive, 0, 0.0, read_text(self._refusal_path(dive)))
         return None
 
     def _save(self, dive: Dive) -> None:
@@ -114,12 +116,12 @@ class Batch:
             if path.exists() and not filecmp.cmp(path, temporary, shallow=False):
                 _keep_copy(path)
 
-    def _remember(self, dive: Dive, reason: str) -> None:
-        with replacing(self._refusal(dive)) as temporary:
+    def _save_refusal(self, dive: Dive, reason: str) -> None:
+        with replacing(self._refusal_path(dive)) as temporary:
             temporary.write_text(reason, "utf-8")
 
-    def _refusal(self, dive: Dive) -> Path:
-        """Named for all that the refusal depended on."""
+    def _refusal_path(self, dive: Dive) -> Path:
+        """Return the file for a dive's refusal, named by a hash of all that it depended on."""
         build = Build.of(self.diver, dive.place, self.pool, dive.fulcrum).model_dump_json()
         facts = f"{build} {dive.runs} {self.seed} {self.effort} {self.known and len(self.known)}"
         key = hashlib.sha256(facts.encode()).hexdigest()[:16]
@@ -127,7 +129,7 @@ class Batch:
 
 
 def _keep_copy(path: Path) -> None:
-    """The file about to be replaced may hold someone's own edits."""
+    """Back up a file that is about to be replaced, since it may hold someone's own edits."""
     copies = (path.with_name(f"{path.name}.{count}.bak") for count in itertools.count(1))
     copy = shutil.copy2(path, next(copy for copy in copies if not copy.exists()))
     log.warning("the earlier %s is kept as %s", path.name, copy)

@@ -1,4 +1,4 @@
-"""A technique for every diver: the file's own, one from the cache, or a newly solved one."""
+"""Getting a technique for any diver: from the dive's file, from the cache, or by solving."""
 
 import functools
 import hashlib
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 @functools.cache
 def shipped() -> dict[str, Dive]:
-    """The built-in dives, by name."""
+    """Return the built-in dives, by name."""
     return {path.stem: read(path, Dive) for path in sorted((BUILT_IN / "dives").glob("*.toml"))}
 
 
@@ -54,7 +54,10 @@ def learn(
 def ready(
     dive: Dive, diver: Diver, pool: Pool, progress: Callable[[float], None] | None = None
 ) -> Dive:
-    """The dive with a technique for this diver. With no `progress`, the terminal gets a bar."""
+    """Return the dive with a technique for this diver, solving and caching one if needed.
+
+    With no `progress` callback, a progress bar is shown in the terminal.
+    """
     if dive.suits(diver, pool):
         return dive
     path = _cache_path(dive, diver, pool)
@@ -81,7 +84,10 @@ def _passes(objective: Objective, states: Technique) -> bool:
 
 
 def _cache_path(dive: Dive, diver: Diver, pool: Pool) -> Path:
-    """Named for all that a result depends on, but for the code; `ready` tries it against that."""
+    """Return a technique's cache file, named by a hash of all that it depends on but the code.
+
+    `ready` covers changes to the code by simulating a cached technique before using it.
+    """
     key = hashlib.sha256(
         (dive.model_dump_json() + Build.of(diver, dive.place, pool).model_dump_json()).encode()
     )

@@ -23,7 +23,10 @@ BOARD_RISE = {False: 3.8, True: 5.2}  # m/s, from standing and from a hurdle
 
 
 def momentum_needed(dive: Dive, diver: Diver) -> float:
-    """In kg m²/s, for a late but clean opening. A rough figure, to compare dives by."""
+    """Estimate the angular momentum, in kg m²/s, that allows a late but clean opening.
+
+    It is a rough figure, for comparing dives.
+    """
     number, place = dive.number, dive.place
     rise = BOARD_RISE[dive.runs] if place.springboard else RISE[number.armstand]
     flight = (rise + math.sqrt(rise**2 + 2 * GRAVITY * place.height)) / GRAVITY

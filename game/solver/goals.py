@@ -1,4 +1,4 @@
-"""What the solver wants of a try, and what makes one unacceptable."""
+"""The solver's goals for a rollout, and the limits beyond which a dive is not accepted."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,7 +17,7 @@ from divesim.game.solver.estimate import momentum_needed
 from divesim.game.solver.search import Problem
 from divesim.game.solver.template import Template, spin
 
-Tries = Callable[[Floats], Iterable[list[float]]]  # a list is empty where a try was lost
+Tries = Callable[[Floats], Iterable[list[float]]]  # an empty list for a failed rollout
 
 ANY = math.inf
 SETTLED = 60  # steps, for the body to take a position
@@ -26,7 +26,7 @@ GUARD_STEEPNESS = 10  # scales in that whole way
 
 
 class Launch(NamedTuple):
-    """What is wanted of one kind of take-off."""
+    """The targets and limits for one kind of take-off."""
 
     up: tuple[float, float]  # m/s
     out: float  # m/s at most
@@ -45,14 +45,14 @@ RUNNING_BOARD = Launch(up=(5.15, 5.9), out=1.4, roll=0.34, push=6.5, lightest=-1
 class Goal(NamedTuple):
     """A measure that costs nothing inside `wanted`, and 1 at `scale` outside it."""
 
-    words: str  # with a place for the value
+    words: str  # a format string for the value
     value: float
     wanted: tuple[float, float]
     scale: float
     allowed: tuple[float, float] = (-ANY, ANY)  # outside this, the dive is not accepted
 
     def guard(self) -> "Goal":
-        """A steep second goal just inside `allowed`, so that style never outweighs passing."""
+        """Return a steep second goal just inside `allowed`, so style never outweighs passing."""
         room = [limit - wish for limit, wish in zip(self.allowed, self.wanted, strict=True)]
         low, high = (
             wish + GUARD_AT * gap if math.isfinite(gap) else limit
@@ -63,7 +63,7 @@ class Goal(NamedTuple):
 
 
 def problem_of(bands: Sequence[Goal], tries: Tries, weight: float = 1.0) -> Problem:
-    """To bring the values that `tries` gives for some points inside what these goals want."""
+    """Build the problem of bringing the values that `tries` returns inside the goals' bands."""
     scale = np.array([goal.scale for goal in bands]) / weight
     lost = np.full(len(bands), np.nan)
 
@@ -74,6 +74,7 @@ def problem_of(bands: Sequence[Goal], tries: Tries, weight: float = 1.0) -> Prob
 
 
 def goals(metrics: Metrics, dive: Dive, diver: Diver) -> Iterator[Goal]:
+    """Yield the goals for a dive's take-off, position and entry, with their measured values."""
     yield from _takeoff(metrics, dive, diver)
     if dive.runs:
         # Spin to spare means a long time stretched out, when the least tilt grows into a twist.
@@ -84,7 +85,7 @@ def goals(metrics: Metrics, dive: Dive, diver: Diver) -> Iterator[Goal]:
 
 
 def waypoints(log: np.ndarray, dive: Dive, template: Template) -> Iterator[Goal]:
-    """Goals on the way, which show a fault coming before the dive's own measures can."""
+    """Yield goals for moments during the dive, which show a fault before its metrics can."""
 
     def start_of(role: Role) -> int:
         return int(np.searchsorted(log["state"], template.index(role)))
@@ -109,7 +110,7 @@ def waypoints(log: np.ndarray, dive: Dive, template: Template) -> Iterator[Goal]
 
 
 def faults(metrics: Metrics | None, dive: Dive, diver: Diver) -> list[str]:
-    """Why this is not the dive that the number names, safely done. Empty if it is."""
+    """List the ways in which this is not the numbered dive, safely done. Empty if it passes."""
     if metrics is None:
         return ["no flight to the water"]
     return [
@@ -120,21 +121,21 @@ def faults(metrics: Metrics | None, dive: Dive, diver: Diver) -> list[str]:
 
 
 def size(diver: Diver) -> float:
-    """A diver's inertia, over that of one of 65 kg and 1.70 m."""
+    """Return a diver's inertia relative to that of a diver of 65 kg and 1.70 m."""
     return diver.mass * diver.height**2 / (65 * 1.7**2)
 
 
 def vigour(diver: Diver) -> float:
-    """A diver's speed in a jump, over a full-strength man's of 1.70 m."""
+    """Return a diver's jump speed relative to that of a full-strength man of 1.70 m."""
     return math.sqrt(SEX_STRENGTH[diver.sex] * diver.strength * diver.height / 1.7)
 
 
-def no_hop(dive: Metrics) -> Goal:
-    return Goal("a hop of {:.2f} s", dive.hop, (0, 0), 0.015, (0, 0.03))
+def no_hop(metrics: Metrics) -> Goal:
+    return Goal("a hop of {:.2f} s", metrics.hop, (0, 0), 0.015, (0, 0.03))
 
 
-def no_stray_torque(dive: Metrics) -> Goal:
-    return Goal("a numerical error of {:.2f}", dive.stray_torque, (0, 0.045), 0.02, (0, 0.085))
+def no_stray_torque(metrics: Metrics) -> Goal:
+    return Goal("a numerical error of {:.2f}", metrics.stray_torque, (0, 0.045), 0.02, (0, 0.085))
 
 
 def _launch(dive: Dive) -> Launch:
@@ -143,28 +144,27 @@ def _launch(dive: Dive) -> Launch:
     return SPRINGBOARD if dive.place.springboard else ARMSTAND if dive.number.armstand else PLATFORM
 
 
-def _takeoff(dive: Metrics, asked: Dive, diver: Diver) -> Iterator[Goal]:
-    out, _, up = dive.takeoff_velocity
-    launch = _launch(asked)
+def _takeoff(metrics: Metrics, dive: Dive, diver: Diver) -> Iterator[Goal]:
+    out, _, up = metrics.takeoff_velocity
+    launch = _launch(dive)
     (lowest, highest), roll = launch.up, launch.roll
-    if asked.runs:
+    if dive.runs:
         lowest *= min(vigour(diver) ** 2, 1)
     yield Goal("a jump of {:.2f} m/s out", out, (0.45, launch.out), 0.08, (0.25, 2.5))
     allowed = (lowest - 1.5, highest + 0.7)
     yield Goal("a jump of {:.2f} m/s up", up, (lowest, highest), 0.35, allowed)
     # Left free, a search finds whips and falls that spin faster than any person leaves a platform.
-    scaled = dive.angular_momentum / size(diver)
+    scaled = metrics.angular_momentum / size(diver)
     yield Goal("an inhuman spin ({:.0f} kg m²/s at 65 kg)", scaled, (0, 75), 2.5, (0, 92))
     yield no_hop(dive)
-    yield Goal("a slide of {:.2f} m", dive.slide, (0, roll), 0.015, (0, roll + 0.05))
+    yield Goal("a slide of {:.2f} m", metrics.slide, (0, roll), 0.015, (0, roll + 0.05))
     yield no_stray_torque(dive)
+    snag, push = metrics.snag, metrics.peak_push
     yield Goal(
-        "toes that catch the edge with {:.2f} body weights", dive.snag, (0, 0.05), 0.05, (0, 0.17)
+        "toes that catch the edge with {:.2f} body weights", snag, (0, 0.05), 0.05, (0, 0.17)
     )
-    yield Goal(
-        "a push of {:.1f} body weights", dive.peak_push, (0, launch.push), 0.5, (0, launch.push + 3)
-    )
-    head, body = dive.head_clearance, dive.clearance
+    yield Goal("a push of {:.1f} body weights", push, (0, launch.push), 0.5, (0, launch.push + 3))
+    head, body = metrics.head_clearance, metrics.clearance
     yield Goal("the head {:.2f} m from the edge", head, (0.55, ANY), 0.04, (0.37, ANY))
     yield Goal("the body {:.2f} m from the edge", body, (0.18, ANY), 0.03, (0.04, ANY))
 
@@ -181,43 +181,46 @@ def _after_hurdle(crouch: np.ndarray, in_position: np.record, dive: Dive) -> Ite
         yield Goal("{:.1f} kg m²/s of wobble", turn, (0, 0), 0.15)
 
 
-def _position(dive: Metrics, number: DiveNumber) -> Iterator[Goal]:
+def _position(metrics: Metrics, number: DiveNumber) -> Iterator[Goal]:
     if number.position is Position.STRAIGHT:
-        yield Goal("hips bent {:.0f}°", dive.fold, (0, 40), 5, (0, 58))
+        yield Goal("hips bent {:.0f}°", metrics.fold, (0, 40), 5, (0, 58))
     else:
-        yield Goal("an opening {:.2f} s before the water", dive.lined_up, (0.25, ANY), 0.06)
+        yield Goal("an opening {:.2f} s before the water", metrics.lined_up, (0.25, ANY), 0.06)
     if number.position in (Position.PIKE, Position.TUCK):
-        yield Goal("hips folded {:.0f}°", dive.fold, (140, ANY), 10)
-        yield Goal("the position held for {:.2f} s", dive.held, (0.14, ANY), 0.03, (0.06, ANY))
+        yield Goal("hips folded {:.0f}°", metrics.fold, (140, ANY), 10)
+        yield Goal("the position held for {:.2f} s", metrics.held, (0.14, ANY), 0.03, (0.06, ANY))
     if number.position is not Position.TUCK:
-        yield Goal("knees bent {:.0f}°", dive.knee_bend, (0, 15), 5, (0, 28))
-    yield Goal("feet {:.2f} m apart", dive.feet_apart, (0, 0.24), 0.05, (0, 0.4))
+        yield Goal("knees bent {:.0f}°", metrics.knee_bend, (0, 15), 5, (0, 28))
+    yield Goal("feet {:.2f} m apart", metrics.feet_apart, (0, 0.24), 0.05, (0, 0.4))
     if number.flying:
         least = 180 if number.half_somersaults > 2 else 90
-        yield Goal("{:.0f}° flown straight", dive.flown, (least + 5, ANY), 5, (least - 10, ANY))
+        yield Goal("{:.0f}° flown straight", metrics.flown, (least + 5, ANY), 5, (least - 10, ANY))
 
 
-def _entry(dive: Metrics, number: DiveNumber, runs: bool) -> Iterator[Goal]:
+def _entry(metrics: Metrics, number: DiveNumber, runs: bool) -> Iterator[Goal]:
     # A body that turns away from its path goes on to slap its legs, unless it is a little short.
     aim = (-5, -2.5) if number.head_first and number.direction > 0 else (-2, 2)
-    yield Goal("an entry {:+.0f}° from vertical", dive.entry_angle, aim, 3, (-18, 18))
-    yield Goal("hips bent {:.0f}° at the entry", dive.entry_hip, (0, 10), 5, (0, 32))
-    yield Goal("knees bent {:.0f}° at the entry", dive.entry_knee, (0, 5), 3, (0, 13))
+    yield Goal("an entry {:+.0f}° from vertical", metrics.entry_angle, aim, 3, (-18, 18))
+    yield Goal("hips bent {:.0f}° at the entry", metrics.entry_hip, (0, 10), 5, (0, 32))
+    yield Goal("knees bent {:.0f}° at the entry", metrics.entry_knee, (0, 5), 3, (0, 13))
     yield Goal(
-        "feet {:.2f} m apart at the entry", dive.entry_feet_apart, (0, 0.17), 0.04, (0, 0.24)
+        "feet {:.2f} m apart at the entry", metrics.entry_feet_apart, (0, 0.17), 0.04, (0, 0.24)
     )
-    lead, least = -dive.entry_hands, 0.3 if number.head_first else 0.5
+    lead, least = -metrics.entry_hands, 0.3 if number.head_first else 0.5
     yield Goal("hands {:.2f} m ahead of the head", lead, (least, ANY), 0.06, (0.05, ANY))
     if number.head_first:
-        yield Goal("hands {:.2f} m apart", dive.entry_hands_apart, (0, 0.25), 0.15)
+        yield Goal("hands {:.2f} m apart", metrics.entry_hands_apart, (0, 0.25), 0.15)
     if number.half_twists or runs:
-        stray = _stray_twist(360 * dive.twists, number)
+        stray = _stray_twist(360 * metrics.twists, number)
         yield Goal("a twist {:+.0f}° off", stray, (-3, 3), 5, (-23, 23))
-        rate = dive.entry_twist_rate
+        rate = metrics.entry_twist_rate
         yield Goal("a twist of {:.0f}°/s at the entry", rate, (-30, 30), 50, (-330, 330))
-        yield Goal("a sideways tilt of {:.0f}°", dive.entry_tilt, (-4, 4), 3, (-11, 11))
+        yield Goal("a sideways tilt of {:.0f}°", metrics.entry_tilt, (-4, 4), 3, (-11, 11))
 
 
 def _stray_twist(degrees: float, number: DiveNumber) -> float:
-    """The drills twist a forward spin to the left and a backward one to the right."""
+    """Return the degrees of twist beyond the dive's own; negative is short.
+
+    The drills twist a forward spin to the left and a backward one to the right.
+    """
     return degrees * spin(number) - 180 * number.half_twists

@@ -1,4 +1,4 @@
-"""The hurdle of a running approach, which is found first: every dive wants the same of it."""
+"""The search for a running approach's hurdle. It comes first, as all dives need the same hurdle."""
 
 import itertools
 import math
@@ -28,6 +28,8 @@ SPREAD = 0.03  # of each parameter's range, where a descent has stalled
 
 
 class Arrival(NamedTuple):
+    """The wanted ranges for the landing from a hurdle."""
+
     landing: tuple[float, float]  # m/s downward, for the default diver's vigour
     run: tuple[float, float]  # m/s forward
     behind: tuple[float, float]  # heights from the edge back to the mass centre
@@ -41,7 +43,7 @@ ONTO_PLATFORM = Arrival(landing=(2.9, 3.3), run=(1.0, 1.3), behind=(0.15, 0.16),
 def find_approach(
     dive: Dive, diver: Diver, pool: Pool, random: np.random.Generator
 ) -> tuple[tuple[State, ...], int]:
-    """The states as far as the top of the hurdle, and the rollouts that they took."""
+    """Search for the states up to the top of the hurdle. Return them and the rollouts used."""
     hurdle = Hurdle(dive, diver, build_rig(diver, dive, pool))
     problem, batch = hurdle.problem, hurdle.batch
     points = np.array([hurdle.point(dive.states), hurdle.point(())])
@@ -58,7 +60,7 @@ def find_approach(
 
 
 class Hurdle:
-    """The approach as a problem. A point holds the parameters of the states before the crouch."""
+    """The approach as a search problem, over the parameters of the states before the crouch."""
 
     def __init__(self, dive: Dive, diver: Diver, rig: Rig) -> None:
         self._dive, self._diver = dive, diver
@@ -81,7 +83,10 @@ class Hurdle:
         return self.template.states(self._whole(point[None])[0])[: self._end]
 
     def goals(self, log: np.ndarray) -> Iterator[Goal]:
-        """A log that ends just before the landing: from high up, square, and near the edge."""
+        """Yield the goals for a landing that is from high up, square, and near the edge.
+
+        `log` must end just before the landing.
+        """
         now, diver = log[-1], self._diver
         wanted = ONTO_BOARD if self._dive.place.springboard else ONTO_PLATFORM
         (x, y, z), (out, left, up) = now["centre"], now["velocity"]

@@ -1,4 +1,4 @@
-"""Where a search starts: the take-offs and flights of the solved dives most like its own."""
+"""Starting points for a search, from the take-offs and flights of the most similar solved dives."""
 
 import math
 from collections.abc import Sequence
@@ -18,12 +18,12 @@ WHOLE, TAKEOFFS, FLIGHTS = 6, 4, 3  # how many neighbours of each kind are tried
 
 
 def family(dive: Dive) -> tuple[Group, bool, bool]:
-    """What dives must share for one's take-off to suit another."""
+    """Return what two dives must share for the take-off of one to suit the other."""
     return dive.number.group, dive.place.springboard, dive.runs
 
 
 def starts(template: Template, dive: Dive, diver: Diver, solved: Sequence[Dive]) -> list[Floats]:
-    """Points to try, likeliest first: whole techniques, then mixed ones, then the first guess."""
+    """Return starting points, likeliest first: whole techniques, mixed ones, then the guess."""
     number = dive.number
     solved = [other for other in solved if other.states]
 

@@ -1,4 +1,4 @@
-"""One dive for one diver as a problem to search, with the test of robustness."""
+"""The search objective for one dive and one diver, and the test of a technique's robustness."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -24,16 +24,20 @@ from divesim.game.solver.template import Template
 
 @dataclass(frozen=True)
 class Condition:
+    """A small disturbance under which a technique must still pass."""
+
     mass: float = 1.0  # as a share of the diver's
     late: float = 0.0  # s, by which the push comes late
 
 
-FALLEN = 0.2  # s in the air before the last touch; such a try fell back onto the platform
+FALLEN = 0.2  # s in the air before the last touch; such a rollout fell back onto the platform
 EXACT = Condition()
 UPSETS = (Condition(mass=0.98), Condition(mass=1.02), Condition(late=-0.005), Condition(late=0.005))
 
 
 class Objective:
+    """Simulates techniques for one dive and one diver, and measures them against the goals."""
+
     def __init__(self, dive: Dive, diver: Diver, pool: Pool, settled: Sequence[State] = ()) -> None:
         self.number, self.diver, self.template = dive.number, diver, Template(dive, settled)
         self._dive = dive
@@ -46,7 +50,7 @@ class Objective:
         return sum(batch.rollouts for batch in self._batches.values())
 
     def problem(self, conditions: Sequence[Condition]) -> Problem:
-        """To meet the goals under all of these conditions."""
+        """Build the problem of meeting the goals under all of these conditions."""
         # Only the bands are wanted here, and they do not depend on what was measured.
         plain = self._goals(Metrics.blank(), np.zeros(1, SENSES))
         guarded = [index for index, goal in enumerate(plain) if goal.allowed != (-ANY, ANY)]
@@ -71,7 +75,7 @@ class Objective:
     def perform(
         self, states: tuple[State, ...], condition: Condition = EXACT, solid: bool = True
     ) -> Metrics | None:
-        """The technique exactly as written."""
+        """Simulate the technique exactly as written, and return its metrics."""
         (log,) = self._run(compiled(states)[None], condition, solid)
         return measure(log, self.number, self.diver.mass)
 
@@ -79,7 +83,7 @@ class Objective:
         return faults(metrics, self._dive, self.diver)
 
     def failing(self, states: tuple[State, ...]) -> Condition | None:
-        """The first condition under which the technique does not pass."""
+        """Return the first condition under which the technique does not pass, or None."""
         for condition in (EXACT, *UPSETS):
             if self.faults(self.perform(states, condition)):
                 return condition
@@ -92,7 +96,7 @@ class Objective:
         ]
 
     def _run(self, techniques: np.ndarray, condition: Condition, solid: bool) -> list[np.ndarray]:
-        timed = self._crouch + self._dive.runs  # a landing ends a running diver's
+        timed = self._crouch + self._dive.runs  # a running diver's crouch ends on landing
         techniques["until"][:, timed, 0] += condition.late
         techniques["delay"][:, timed] += condition.late * self._dive.runs
         return self._batch(condition.mass).run(techniques, solid)

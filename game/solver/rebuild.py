@@ -19,7 +19,7 @@ HALF_TWIST = 0.15  # how much harder each half twist makes a dive; tuned by eye
 
 
 class Rebuild(Batch):
-    """A batch that starts from no shipped technique, and names its files as those are named."""
+    """A batch that starts from no shipped technique, and names its files like the shipped ones."""
 
     def run(self, dives: Sequence[Dive], resume: bool = True) -> Iterator[Solution]:
         """Solve the dives from easy to hard, each starting from those rebuilt before it.
@@ -50,12 +50,12 @@ class Rebuild(Batch):
         return apart if apart.stem in shipped() else path
 
     def _earlier(self, dive: Dive) -> Solution | None:
-        """A refusal comes first, since any file is then from a later round."""
+        """Return an earlier result, preferring a refusal: any file is then from a later round."""
         return self._refused(dive) or self._solved(dive)
 
 
 def shipped_without_techniques(place: Place | None = None) -> list[Dive]:
-    """The number, place and approach of each shipped dive, from one place or from all."""
+    """Return the shipped dives with only their number, place and approach, from `place` or all."""
     return [
         Dive(number=x.number, place=x.place, approach=x.approach_used if x.can_run else None)
         for x in shipped().values()
@@ -64,7 +64,7 @@ def shipped_without_techniques(place: Place | None = None) -> list[Dive]:
 
 
 def _waves(dives: Sequence[Dive], diver: Diver) -> Iterator[list[Dive]]:
-    """The easiest dive of each family of take-offs, then the next of each, and so on."""
+    """Yield the easiest dive of each family of take-offs, then the next of each, and so on."""
 
     def hardness(dive: Dive) -> float:
         return momentum_needed(dive, diver) * (1 + HALF_TWIST * dive.number.half_twists)

@@ -1,4 +1,4 @@
-"""Many tries at one dive, side by side, from the stance to the water's surface."""
+"""Many rollouts of one dive, simulated side by side from the stance to the water's surface."""
 
 from collections.abc import Sequence
 
@@ -12,18 +12,21 @@ from divesim.game.control.senses import SENSES
 from divesim.game.dives.technique import Role, State
 from divesim.game.rules.number import DiveNumber
 
-LONGEST = 4.5  # s from the settled states; a try that is still dry by then has fallen over
+LONGEST = 4.5  # s from the settled states; a rollout that is still dry by then has fallen over
 DEEPEST_PRESS = 1.1  # m; an approach that goes lower has left the board
 CLEAR_OF_PLATFORM = 0.1  # s in the air
 
 
 class Rollouts:
-    """Tries that share their first states with the first try are simulated once that far."""
+    """Simulates many techniques for one dive at once.
+
+    Where a rollout shares its first states with the first rollout, those are simulated only once.
+    """
 
     def __init__(
         self, rig: Rig, number: DiveNumber, states: Sequence[State], copies: int, settled: int = 1
     ) -> None:
-        """No try may differ from `states` in the first `settled` of them."""
+        """Simulate the first `settled` states once. No rollout may differ from `states` there."""
         self.rollouts, self._settled = 0, settled
         self._controller = controller = Controller(rig, number, states, copies)
         self._body = body = rig.articulated(controller.start, copies)
@@ -48,12 +51,13 @@ class Rollouts:
     def run(
         self, techniques: np.ndarray, solid: bool = True, until: int | None = None
     ) -> list[np.ndarray]:
-        """Each try's log of senses from the end of the stance, good until the next run.
+        """Simulate each technique, and return its log of senses from the end of the stance.
 
-        It ends at the water, or as the state numbered `until` begins.
+        A log ends at the water, or as the state numbered `until` begins. It is valid only until
+        the next run.
 
-        Unless `solid`, the platform is taken away once the diver has left it. A try that would
-        hit it then shows by how much, which tells a search which way to go.
+        Unless `solid`, the platform is taken away once the diver has left it. A rollout that
+        would hit it then shows by how much, which tells a search which way to go.
         """
         controller, count = self._controller, len(techniques)
         body, senses, log = self._body, controller.senses, self._log

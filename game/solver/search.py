@@ -1,4 +1,4 @@
-"""Three ways to bring a set of measures inside their bands, over the unit cube."""
+"""Three searches over the unit cube, each bringing a set of measures inside their bands."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +13,7 @@ DAMPINGS = np.array([0.1, 0.5, 2, 10])
 LINEAR_BEYOND = 2.0  # scales; so that one wild measure does not drown the others
 LOST = 1e6  # the cost of a point that could not be measured
 POPULATION = 32
-# Of `explore`; tuned on six dives that descents did not find.
+# The settings of `explore`, tuned on six dives that descents did not find.
 CLOUD, PARENTS = 24, 5  # points tried at once, and the best of them that set the next centre
 SCATTER = 0.02  # of each parameter's range, at most
 SWING = 0.9  # scales by which the scatter may move a measure that is near the edge of its band
@@ -24,13 +24,14 @@ PERSISTENCE = 16  # clouds, within which the cost must fall by a tenth
 
 @dataclass(frozen=True)
 class Problem:
-    """Measures and bands are in units of each measure's scale."""
+    """A function to measure points, and each measure's band, in units of the measure's scale."""
 
     measure: Callable[[Floats], Floats]  # (points, parameters) -> (points, measures), NaN if lost
     low: Floats
     high: Floats
 
     def misses(self, measures: Floats) -> Floats:
+        """Return how far each measure is outside its band, with a sign."""
         return measures - measures.clip(self.low, self.high)
 
     def cost(self, measures: Floats) -> Floats:
@@ -41,10 +42,10 @@ class Problem:
 def descend(
     problem: Problem, point: Floats, random: np.random.Generator
 ) -> Iterator[tuple[Floats, float]]:
-    """Damped Gauss-Newton steps. Yields the best point and its cost until it stops improving.
+    """Take damped Gauss-Newton steps, yielding the best point and cost until they stall.
 
-    A Jacobian costs a try for each parameter, so the steps tried correct it, and it is measured
-    again only when they stop paying.
+    A Jacobian costs a rollout for each parameter, so it is updated from the steps tried, and
+    measured again only when those stop lowering the cost.
     """
     damping, stalls = 30.0, 0
     while stalls < 2:
@@ -82,7 +83,7 @@ def descend(
 def explore(
     problem: Problem, point: Floats, random: np.random.Generator
 ) -> Iterator[tuple[Floats, float]]:
-    """Gauss-Newton for rough ground. Yields the best point and its cost until it stops improving.
+    """Run Gauss-Newton on a rough cost, yielding the best point and cost until it stalls.
 
     Each step is tried as a cloud of points along it. The clouds give the slopes, with the bumps
     that stop a descent averaged out, and the best of each give the next centre, uphill or not.
@@ -123,12 +124,15 @@ def explore(
 def evolve(
     problem: Problem, point: Floats, spread: float, random: np.random.Generator
 ) -> Iterator[tuple[Floats, float]]:
-    """CMA-ES. Slow, but it crosses ridges that stop a descent. Yields after each generation."""
-    from cmaes import CMA  # a quarter of a second, which most solves never need
+    """Run CMA-ES, yielding the best point and its cost after each generation.
+
+    It is slow, but it crosses ridges that stop a descent.
+    """
+    from cmaes import CMA  # imported late: it takes 0.25 s, and most solves never need it
 
     cube = np.tile([0.0, 1.0], (len(point), 1))
     seed = int(random.integers(2**31))
-    # Sampling again until a point is inside the cube takes longer than the tries themselves.
+    # Sampling again until a point is inside the cube takes longer than the rollouts themselves.
     strategy = CMA(point, spread, cube, 1, seed, POPULATION)
     best, least = point, np.inf
     while not strategy.should_stop():
@@ -141,19 +145,19 @@ def evolve(
 
 
 def _refitted(jacobian: Floats, clouds: Sequence[Floats]) -> Floats:
-    """Slopes that fit the clouds, newest first, and stay near the old ones where those are mute."""
+    """Refit the Jacobian to the clouds, newest first, keeping old slopes where they lack data."""
     count = jacobian.shape[1]
     rows = np.vstack([cloud * share**0.5 for cloud, share in zip(clouds, MEMORY, strict=False)])
     moves, changes = np.hsplit(rows, [count])
     surprise = changes - moves @ jacobian.T
-    # A try that went over a cliff says nothing of the slope.
+    # Clip outliers, since a rollout that hit a discontinuity says nothing of the slope.
     most = 4 * np.median(np.abs(surprise[: len(clouds[0])]), axis=0) + 0.5
     gram = moves.T @ moves + 0.8 * SCATTER**2 * np.eye(count)
     return jacobian + np.linalg.solve(gram, moves.T @ surprise.clip(-most, most)).T
 
 
 def _scatter(problem: Problem, measures: Floats, jacobian: Floats) -> Floats:
-    """The axes of a cloud, which is thin in the directions that would spoil a measure."""
+    """Return the axes of a cloud, made thin in the directions that would spoil a measure."""
     room = np.minimum(measures - problem.low, problem.high - measures).clip(0)
     weight = 1 / (1 + room**2) / (1 + (problem.misses(measures) / LINEAR_BEYOND) ** 2)
     curvatures, axes = np.linalg.eigh(jacobian.T * weight @ jacobian / SWING**2)
@@ -173,7 +177,7 @@ def _step_within(
 def _step(
     problem: Problem, point: Floats, here: Floats, jacobian: Floats, damping: float
 ) -> Floats:
-    """The step of least cost if the measures were linear, by reweighted least squares."""
+    """Return the step of least cost if the measures were linear, by reweighted least squares."""
     step, free = np.zeros(len(point)), np.ones(len(point), bool)
     active = np.zeros(len(here), bool)
     for _ in range(12):

@@ -92,10 +92,11 @@ class _Search:
         self._dive, self._diver, self._random = dive, diver, random
         self._problem = self.objective.problem([EXACT])
         self._best, self._least = self.objective.template.guess, math.inf
-        self._hopeful, self._hope = self._best, math.inf  # the best that has not been verified
+        self._candidate, self._candidate_cost = self._best, math.inf  # the best not yet verified
         self._hardened = math.inf  # the cost of the last technique that could not be made robust
 
     def search(self, solved: Sequence[Dive]) -> Steps:
+        """Yield points and their costs: the starts, the quick search, then any long search."""
         problem = self._problem
         points = np.array(starts(self.objective.template, self._dive, self._diver, solved))
         costs: list[float] = []
@@ -152,17 +153,21 @@ class _Search:
             yield best, least
 
     def note(self, point: Floats, cost: float) -> None:
-        if cost < self._hope and point is not self._hopeful:
-            self._hopeful, self._hope = point, cost
+        """Remember a point if it is the best so far, or the best not yet verified."""
+        if cost < self._candidate_cost and point is not self._candidate:
+            self._candidate, self._candidate_cost = point, cost
         if cost < self._least:
             self._best, self._least = point, cost
 
     def verified(self, enough: float) -> Technique:
-        """The most hopeful technique, if it costs no more than this and passes every upset."""
-        point, cost = self._hopeful, self._hope
+        """Return the best unverified technique if it costs under `enough` and passes every upset.
+
+        One that fails only an upset is first made more robust. The result is empty if none passes.
+        """
+        point, cost = self._candidate, self._candidate_cost
         if cost >= enough:
             return ()
-        self._hope = math.inf
+        self._candidate_cost = math.inf
         states = self.objective.template.states(point)
         failing = self.objective.failing(states)
         if failing is None:
@@ -173,6 +178,7 @@ class _Search:
         return self._harden(point, [EXACT, failing])
 
     def reason(self) -> str:
+        """Say why no technique was found, from the faults of the best one."""
         states = self.objective.template.states(self._best)
         best = self.objective.perform(states, solid=False)
         wrong = self.objective.faults(best)
@@ -188,6 +194,7 @@ class _Search:
         return f"needs about {needed:.0f} kg m²/s; this diver reached {reached:.0f}. The {faults}"
 
     def _harden(self, point: Floats, conditions: list[Condition]) -> Technique:
+        """Search from a point for a technique that passes every upset. Empty if none is found."""
         problem = self.objective.problem(conditions)
 
         def search() -> Steps:
@@ -209,6 +216,6 @@ class _Search:
         return ()
 
     def _shortfall(self) -> float:
-        """Degrees of somersault that the best try lacks at the water."""
+        """Return the degrees of somersault that the best technique lacks at the water."""
         best = self.objective.perform(self.objective.template.states(self._best), solid=False)
         return -best.entry_angle if best else 0.0

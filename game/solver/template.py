@@ -17,6 +17,8 @@ from divesim.game.rules.number import DiveNumber
 
 @dataclass(frozen=True)
 class Parameter:
+    """One value in a state that the solver may change, with its range and first guess."""
+
     role: Role  # of its state
     path: tuple[str, ...]  # such as ("pose", "hip_flexion")
     low: float
@@ -28,10 +30,13 @@ class Parameter:
 
 
 class Template:
-    """A technique is a point: one number from 0 to 1 for each parameter."""
+    """A dive's states with their parameters left open.
+
+    A point, with one number from 0 to 1 for each parameter, makes it a technique.
+    """
 
     def __init__(self, dive: Dive, settled: Sequence[State] = ()) -> None:
-        """The first states may be `settled` already, and then have no parameters."""
+        """Build the template from the drills. Any `settled` first states get no parameters."""
         self._tables = _as_edited(_drills_for(traits(dive)), dive)
         self._tables[: len(settled)] = map(_table, settled)
         self._roles = [table.get("role") for table in self._tables]
@@ -55,7 +60,7 @@ class Template:
         return self._roles.index(role)
 
     def states(self, point: Floats) -> tuple[State, ...]:
-        """The technique as it is written, to four figures of each parameter's range."""
+        """Return the technique at a point, rounded to about four figures of each range."""
         tables = copy.deepcopy(self._tables)
         for parameter, share in zip(self.parameters, point.tolist(), strict=True):
             span = parameter.high - parameter.low
@@ -64,10 +69,11 @@ class Template:
         return tuple(State.model_validate(table) for table in tables)
 
     def fits(self, states: Sequence[State]) -> bool:
-        """Whether these are this plan's states, whatever their parameters say."""
+        """Return whether these states are this template's, apart from the parameters' values."""
         return tuple(states) == self.states(self.point(states))
 
     def techniques(self, points: Floats) -> np.ndarray:
+        """Return the compiled technique at each point."""
         return (self._base + points @ self._slopes).view(self._type)
 
     def point(self, states: Sequence[State], rest: Floats | None = None) -> Floats:
@@ -83,11 +89,12 @@ class Template:
 
 
 def spin(number: DiveNumber) -> int:
-    """+1 if the diver feels the somersault as forward, -1 as backward."""
+    """Return +1 if the diver feels the somersault as forward, and -1 if as backward."""
     return number.direction * number.facing * (-1 if number.armstand else 1)
 
 
 def traits(dive: Dive) -> set[str]:
+    """Return the words for a dive that a drill's `when` and `unless` are matched against."""
     number = dive.number
     held = {
         "back to the water": number.facing < 0,

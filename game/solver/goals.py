@@ -156,9 +156,9 @@ def _takeoff(metrics: Metrics, dive: Dive, diver: Diver) -> Iterator[Goal]:
     # Left free, a search finds whips and falls that spin faster than any person leaves a platform.
     scaled = metrics.angular_momentum / size(diver)
     yield Goal("an inhuman spin ({:.0f} kg m²/s at 65 kg)", scaled, (0, 75), 2.5, (0, 92))
-    yield no_hop(dive)
+    yield no_hop(metrics)
     yield Goal("a slide of {:.2f} m", metrics.slide, (0, roll), 0.015, (0, roll + 0.05))
-    yield no_stray_torque(dive)
+    yield no_stray_torque(metrics)
     snag, push = metrics.snag, metrics.peak_push
     yield Goal(
         "toes that catch the edge with {:.2f} body weights", snag, (0, 0.05), 0.05, (0, 0.17)

@@ -102,8 +102,8 @@ def install(world: World) -> None:
 
 
 def spawn(articulation: Articulation, board: Springboard, name: str) -> int:
-    role = Tag(name, (board.chain.link, WIDTH, THICKNESS))
-    return physics.spawn_fixture(articulation, _skeleton(board.chain, board.level), board, role)
+    tag = Tag(name, (board.chain.link, WIDTH, THICKNESS))
+    return physics.spawn_fixture(articulation, _skeleton(board.chain, board.level), board, tag)
 
 
 def _add_plank(body: mujoco.MjsBody, back: float, front: float) -> None:

@@ -1,4 +1,4 @@
-"""The four-body model beside the full diver, and the fulcrum and timing that jump highest."""
+"""A study that finds the fulcrum and timing that jump highest, for the diver and Hou's model."""
 
 from collections.abc import Sequence
 
@@ -42,6 +42,7 @@ PANELS = {
 
 
 def advice(dive: Dive, diver: Diver, pool: Pool, solved: Sequence[Dive]) -> Table:
+    """Tabulate both models' best heights at each fulcrum, and name the best setting and timing."""
     found = retimed(fulcrum_cases(dive, diver), pool, solved)
     rows, curves = {}, {}
     timing, random = np.full(len(planar.LEAST), 0.5), np.random.default_rng(0)
@@ -68,7 +69,7 @@ def advice(dive: Dive, diver: Diver, pool: Pool, solved: Sequence[Dive]) -> Tabl
     times = ", ".join(f"{USUAL_NAMES[role]} {rows[best][key]:.2f} s" for role, key in TIMED.items())
     notes = [f"Best for this diver: fulcrum {best:g}, with {times}.", _gain(found, best, usual)]
     takeoff = found[best].takeoff
-    full = _performed(takeoff.rig, dive, takeoff.states(found[best].timing))
+    full = _full_diver_curves(takeoff.rig, dive, takeoff.states(found[best].timing))
     subject = f"for {dive.number} from {dive.place}, by a {diver.mass:g} kg diver"
     return Table(
         f"Heights of a standing take-off {subject}, and the full diver's timing",
@@ -90,7 +91,8 @@ def _gain(found: dict[float, Best], best: float, usual: float) -> str:
     return f"{gain}, and {height - before.height:.2f} m on the solved timing there."
 
 
-def _performed(rig: Rig, dive: Dive, states: Sequence[State]) -> Curves:
+def _full_diver_curves(rig: Rig, dive: Dive, states: Sequence[State]) -> Curves:
+    """Simulate the full diver's take-off, and return its curves."""
     control, senses, angles = Controller(rig, dive.number, states), [], []
     body = rig.articulated(control.start)
     for _ in range(round(LONGEST / STEP)):

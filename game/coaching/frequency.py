@@ -17,6 +17,7 @@ COLUMNS = (
 
 
 def across_positions(board: Board, fulcrum: float) -> Table:
+    """Tabulate the modelled and the measured frequency for each position of the block."""
     paper, chain = built_in("studies/frequency"), chain_of(board, fulcrum)
     positions, measured = np.array(paper["measured"]).T
     model = np.array([chain.frequency(paper["block"], back) for back in positions])

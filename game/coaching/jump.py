@@ -33,7 +33,7 @@ from divesim.game.solver.template import Template
 
 RETIMED = ("until", "blend", "delay", "lean")  # the poses stay as they are
 BUDGET = 55  # rollouts for one descent
-OUT_OF_REACH = 5.0  # m; as a goal, it pulls on every jump alike
+OUT_OF_REACH = 5.0  # m; a goal height that no jump reaches, so higher is always better
 HEIGHT_SCALE = 0.07  # m, tuned by eye
 SLACK = 1.0  # scales by which a clean take-off may miss a goal
 
@@ -47,7 +47,10 @@ class Jump(NamedTuple):
 
 
 class Takeoff:
-    """A timing is the part of a technique, a point of the dive's plan, that may change."""
+    """A standing take-off whose timing can be searched.
+
+    A technique is a point of the dive's Template. A timing is the part of it that may change.
+    """
 
     def __init__(
         self, template: Template, technique: Floats, dive: Dive, diver: Diver, pool: Pool
@@ -62,7 +65,7 @@ class Takeoff:
         self.first_timing = technique[self._free]
         self.rig = build_rig(diver, dive, pool)
         states = self.states(self.first_timing)
-        self._batch = Rollouts(self.rig, dive.number, states, len(self._free) + 1)
+        self._rollouts = Rollouts(self.rig, dive.number, states, len(self._free) + 1)
         bands = self._goals(Metrics.blank(), np.zeros(1, SENSES))
         self._problem = problem_of(bands, self._tries)
 
@@ -73,15 +76,16 @@ class Takeoff:
         return timings[self._problem.cost(self._problem.measure(timings)).argmin()]
 
     def improved(self, timing: Floats, random: np.random.Generator) -> Floats:
-        last = self._batch.rollouts + BUDGET
+        """Return the timing after one short descent from it."""
+        last = self._rollouts.rollouts + BUDGET
         for better, _ in descend(self._problem, timing, random):
             timing = better
-            if self._batch.rollouts >= last:
+            if self._rollouts.rollouts >= last:
                 break
         return timing
 
     def jump(self, timing: Floats) -> Jump | None:
-        """None if the diver never flies."""
+        """Simulate a timing and measure the jump. Return None if the diver never takes off."""
         ((metrics, log),) = self._run(timing[None])
         if metrics is None:
             return None
@@ -111,25 +115,25 @@ class Takeoff:
         return points
 
     def _run(self, timings: Floats) -> list[tuple[Metrics | None, np.ndarray]]:
-        logs = self._batch.run(self._template.techniques(self._points(timings)), solid=False)
+        logs = self._rollouts.run(self._template.techniques(self._points(timings)), solid=False)
         return [(measure(log, self._dive.number, self._diver.mass), log) for log in logs]
 
-    def _goals(self, dive: Metrics, log: np.ndarray) -> list[Goal]:
-        """The height, then what keeps it a take-off for the same dive."""
-        flight = log[log["time"] >= dive.takeoff_time]
+    def _goals(self, metrics: Metrics, log: np.ndarray) -> list[Goal]:
+        """Return the height goal, then the goals that keep it a take-off for the same dive."""
+        flight = log[log["time"] >= metrics.takeoff_time]
         height = float(flight["centre"][:, 2].max()) - self._dive.place.height
-        out, spin = dive.takeoff_velocity[0], dive.somersault_momentum / self._spin
+        out, spin = metrics.takeoff_velocity[0], metrics.somersault_momentum / self._spin
         return [
             Goal("a height of {:.2f} m", height, (OUT_OF_REACH, ANY), HEIGHT_SCALE),
             Goal("{:.0%} of the dive's spin", spin, (1, 1.1), 0.05),
             Goal("a jump of {:.2f} m/s out", out, (0.6, SPRINGBOARD.out), 0.1),
-            no_hop(dive),
-            Goal("a slide of {:.2f} m", dive.slide, (0, SPRINGBOARD.roll), 0.03),
-            no_stray_torque(dive),
+            no_hop(metrics),
+            Goal("a slide of {:.2f} m", metrics.slide, (0, SPRINGBOARD.roll), 0.03),
+            no_stray_torque(metrics),
             *waypoints(log, self._dive, self._template),
         ]
 
 
 def sinking(log: np.ndarray, rig: Rig) -> Floats:
-    """Metres that the board is down under the toes, while they are on it."""
+    """Return how many metres the board is pressed down under the toes, while they are on it."""
     return rig.level + PAD_RADIUS - log["pads"][:, 1, 2]

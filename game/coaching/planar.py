@@ -25,7 +25,7 @@ BODIES = (("foot", "shank"), ("thigh",), ("pelvis", "chest", "head"), ("upper", 
 PIVOTS = ("foot_l", "shank_l", "thigh_l", "upper_arm_l")  # the segments whose joints they turn on
 JOINTS = ("knee", "hip", "shoulder")
 TURN = np.array([-1, 1, -1])  # how flexing each joint turns the body above it
-# It ends straight, as it has no spin.
+# The last pose is the straight one of RISE, since the model has no spin.
 POSES = (Role.STANCE, Role.ROCK, Role.RISE, Role.CROUCH, Role.RISE)
 
 TICK = 0.008  # s
@@ -39,7 +39,7 @@ GENERATIONS, SPREAD = 70, 0.1
 
 
 class Curves(NamedTuple):
-    """From standing still to leaving the board."""
+    """A take-off over time, from standing still to leaving the board."""
 
     time: Floats  # s, ending at 0
     force: Floats  # body weights
@@ -51,7 +51,7 @@ class Curves(NamedTuple):
 
 
 class Jumps(NamedTuple):
-    """A row for each timing, and in it a column for each moment of TIME."""
+    """Simulated jumps. Each array has a row for each timing and a column for each of TIME."""
 
     force: Floats
     deflection: Floats
@@ -62,11 +62,12 @@ class Jumps(NamedTuple):
     extending: np.ndarray  # whether the knees' last move has begun
 
     def leaving(self) -> np.ndarray:
+        """Return the index into TIME at which each jump leaves the board."""
         return (self.extending & (self.force <= 0)).argmax(axis=1)
 
 
 def bends(angles: Floats) -> Floats:
-    """The three joints' angles, from those of the full diver. The trunk is rigid."""
+    """Return the model's three joint angles from the full diver's. The model's trunk is rigid."""
     knee, hip, shoulder, waist = (
         angles[..., AXES_NAMED[f"{joint}_flexion"]].mean(axis=-1) for joint in (*JOINTS, "waist")
     )
@@ -74,7 +75,7 @@ def bends(angles: Floats) -> Floats:
 
 
 class FourBodies:
-    """It has the rig's masses, strength and board, and the poses of the states."""
+    """The four-body model, with the rig's masses, strength and board, and the states' poses."""
 
     def __init__(self, rig: Rig, states: Sequence[State]) -> None:
         assert rig.board
@@ -95,7 +96,10 @@ class FourBodies:
         self._ankle = pivots[0] - sole
 
     def optimised(self, start: Floats, random: np.random.Generator) -> Floats:
-        """The highest jump within the joints' limits and with no hop. Timings are shares."""
+        """Search for the timing that jumps highest within the joints' limits and with no hop.
+
+        A timing gives each searched value as a share of its range.
+        """
         scale = np.array([HEIGHT_SCALE, 0.01, 0.005, 0.005, 0.005])
         bands = np.array([(OUT_OF_REACH, ANY), (SPRINGBOARD.lightest, ANY), *[(0, 1)] * 3])
         problem = Problem(lambda timings: self.measures(timings) / scale, *bands.T / scale)
@@ -103,7 +107,7 @@ class FourBodies:
         return best
 
     def measures(self, timings: Floats) -> Floats:
-        """The height, the least force before the press, and each joint's greatest effort."""
+        """Return each timing's height, least force before the press, and joints' peak efforts."""
         motion = self.motion(timings)
         leaving = motion.leaving()
         standing = np.arange(len(TIME)) <= leaving[:, None]
@@ -165,6 +169,7 @@ class FourBodies:
 
 
 def values(timings: Floats) -> Floats:
+    """Convert timings from shares of each range to metres and seconds."""
     return LEAST + timings * (MOST - LEAST)
 
 

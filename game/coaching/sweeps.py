@@ -1,4 +1,4 @@
-"""One take-off across the fulcrum's settings, and across divers' masses."""
+"""Studies of one take-off across the fulcrum's settings, and across divers' masses."""
 
 import logging
 from collections.abc import Sequence
@@ -68,7 +68,10 @@ def fulcrum_cases(dive: Dive, diver: Diver) -> Cases:
 
 
 def retimed(cases: Cases, pool: Pool, solved: Sequence[Dive]) -> dict[float, Best]:
-    """Every case tries the others' timings too, so that none is ahead by a lucky descent."""
+    """Find the highest jump for each case.
+
+    Every case tries the others' timings too, so that none is ahead by a lucky descent.
+    """
     takeoffs, found = _takeoffs(cases, pool, solved), {}
     timings = np.array([takeoff.first_timing for takeoff in takeoffs.values()])
     random, turns = np.random.default_rng(0), [*enumerate(takeoffs.values())] * ROUNDS
@@ -93,7 +96,7 @@ def _table(title: str, varied: Column, found: dict[float, Best]) -> Table:
 
 
 def _takeoffs(cases: Cases, pool: Pool, solved: Sequence[Dive]) -> dict[float, Takeoff]:
-    """Those that the board can bear, all with the poses of the nearest solved dive."""
+    """Build a take-off for each case that the board can bear, posed as the nearest solved dive."""
     dive, diver = next(iter(cases.values()))
     template = Template(dive)
     technique = starts(template, dive, diver, solved)[0]

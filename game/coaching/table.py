@@ -28,7 +28,7 @@ class Table:
     columns: tuple[Column, ...]  # the first is the one that was varied
     rows: list[dict[str, Any]]
     notes: list[str]
-    curves: "Table | None" = None  # saved in its place
+    curves: "Table | None" = None  # if given, it is saved to a file instead of this table
 
     def __str__(self) -> str:
         columns = [
@@ -59,7 +59,7 @@ def _write_csv(table: Table, path: Path) -> None:
 
 
 def _write_plot(table: Table, path: Path) -> None:
-    from matplotlib.figure import Figure  # half a second, which only a plot should cost
+    from matplotlib.figure import Figure  # imported late, as it takes half a second
 
     varied = table.columns[0]
     names = list(dict.fromkeys(column.panel for column in table.columns if column.panel))

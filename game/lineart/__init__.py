@@ -1,1 +1,1 @@
-"""Any motion as line art."""
+"""Drawing any motion as line art."""

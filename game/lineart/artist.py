@@ -1,4 +1,4 @@
-"""The flat art of a motion at any moment: all of it in a line style, and the clock in any."""
+"""The 2D drawings of a motion at a moment: the whole picture in a line style, and the clock."""
 
 import math
 from collections.abc import Callable
@@ -36,19 +36,22 @@ Size = tuple[int, int]
 
 
 def is_spread(motion: Motion, performer: Performer) -> bool:
-    """Whether its strobe is one flight spread across the page, and not a set of frames."""
+    """Return whether the strobe is one flight spread across the page, and not a set of frames."""
     return isinstance(setting_of(motion), Poolside) and bool(motion.first("entry", performer))
 
 
 class Artist:
-    """It reads the director and the overlays afresh for each frame, and needs no world."""
+    """Draws a motion at any moment, without a world.
+
+    It reads the director and the overlays afresh for each frame.
+    """
 
     def __init__(self, motion: Motion, director: Director, overlays: Overlays) -> None:
         self._motion, self._director, self._overlays = motion, director, overlays
         self._duration = float(motion.time[-1] - motion.time[0])
         self._subjects = cache(lambda index: Subject(motion, motion.performers[index]))
         self._traces = cache(lambda name, subject: TRACES[name](motion, subject.performer))
-        self._haunting: tuple[Motion, Subject, Callable[[float], Pose]] | None = None
+        self._ghost_cache: tuple[Motion, Subject, Callable[[float], Pose]] | None = None
         self.camera = Camera()  # of the last drawing
 
     @property
@@ -57,7 +60,7 @@ class Artist:
 
     @property
     def index(self) -> int:
-        """Of the performer that is followed."""
+        """The index of the performer that is followed."""
         chosen = self._director.performer
         return chosen if chosen < len(self._motion.performers) else 0
 
@@ -81,7 +84,7 @@ class Artist:
         return [*(self._frame(moment, size) if lined else ()), *clocks]
 
     def _view(self, moment: float, size: Size) -> Projection:
-        """The side view keeps only a shot's target and scale."""
+        """Return the projection at a moment. The side view keeps only a shot's target and scale."""
         subject, director, side = self.subject, self._director, self.style == Style.SIDE
         pose = self._motion.pose(subject.performer, moment)
         if side and director.shot == "eyes":
@@ -112,12 +115,12 @@ class Artist:
             drawings = [body, hand.drawing([], Scenery(scenery.solids))]
         else:
             drawings = [hand.drawing(figures, scenery)]
-        return drawings + self._laid_over(hand, self._overlays.shown, moment, np.zeros(3))
+        return drawings + self._draw_overlays(hand, self._overlays.shown, moment, np.zeros(3))
 
-    def _laid_over(
+    def _draw_overlays(
         self, hand: Draughtsman, names: set[str], moment: float, shift: Floats
     ) -> list[Drawing]:
-        """The ghost and these overlays at a moment, moved by `shift`."""
+        """Draw the ghost and the named overlays at a moment, moved by `shift`."""
         drawings = []
         if ghost := self._overlays.ghost:
             position, orientation = self._ghost_pose(ghost, moment)
@@ -130,14 +133,14 @@ class Artist:
         return drawings
 
     def _ghost_pose(self, ghost: Motion, moment: float) -> Pose:
-        subject, known = self.subject, self._haunting
+        subject, known = self.subject, self._ghost_cache
         if not (known and known[0] is ghost and known[1] is subject):
             known = ghost, subject, ghost_poses(self._motion, subject.performer, ghost)
-            self._haunting = known
+            self._ghost_cache = known
         return known[2](moment)
 
     def _spread(self, moment: float, size: Size) -> list[Drawing]:
-        """A dive, as a coaching manual shows it."""
+        """Draw a dive's strobe as poses spread across the page, as a coaching manual does."""
         motion, director, performer = self._motion, self._director, self.subject.performer
         start, _ = flight = flight_of(motion, performer)
         facing = Camera(azimuth=self._view(start, size).camera.azimuth)
@@ -158,7 +161,7 @@ class Artist:
             if time <= max(moment, start) + SLACK:
                 position, orientation = motion.pose(performer, time)
                 figures.append(hand.figure(performer, (position + shift, orientation)))
-                over += self._laid_over(hand, shown - {"paths"}, time, shift)
+                over += self._draw_overlays(hand, shown - {"paths"}, time, shift)
                 if self._overlays.clock is not False:
                     scenery.notes.append((f"{time - start:.2f} s", caption))
         if "paths" in shown:
@@ -169,10 +172,10 @@ class Artist:
         return [hand.drawing(figures, scenery), *over]
 
     def _panels(self, moment: float, size: Size) -> list[Drawing]:
-        """Any other motion, as a few of its frames."""
+        """Draw the strobe of any motion but a dive, as a few of its frames in panels."""
         times = strobe.moments(self.subject)
         panel, corners = strobe.panels(len(times), size)
-        closer = 1 if self.subject.trial or self._director.shot in FIXED else PANEL_ZOOM
+        closer = 1 if self.subject.crash or self._director.shot in FIXED else PANEL_ZOOM
         box = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * panel
         border, lettering = Strokes(in_pairs(box), FAINT, 1), min(size) / 40
         drawings, timed = [], self._overlays.clock is not False

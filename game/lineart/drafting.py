@@ -1,4 +1,4 @@
-"""From figures and scenery to one drawing."""
+"""Turning figures and scenery into one drawing."""
 
 from bisect import bisect
 from collections.abc import Sequence
@@ -35,6 +35,8 @@ Pose = tuple[Floats, Floats]
 
 @dataclass(frozen=True)
 class Draughtsman:
+    """Draws figures, scenery and overlays in one style and from one view."""
+
     style: Style
     view: Projection
     wet: bool  # lines under z = 0 take the colour of water
@@ -78,7 +80,7 @@ class Draughtsman:
         return Drawing(view.size, [*backdrop, fills], strokes, labels)
 
     def ghost(self, figure: Solids, colour: Floats) -> Drawing:
-        """Only its lines, so that it hides nothing."""
+        """Draw only a figure's outline, so that it hides nothing."""
         outline = trace(figure, self.view, self.pen).outline
         return Drawing(self.view.size, strokes=[replace(outline, colour=OVERLAY_SHADE * colour)])
 

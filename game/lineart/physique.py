@@ -47,7 +47,7 @@ def mannequin_of(diver: Diver, style: str, detail: Detail) -> Mannequin:
 
 
 def _part(diver: Diver, style: str, detail: Detail, segment: int) -> tuple[Solids, Floats]:
-    """With the weight of each segment on each of its ovals."""
+    """Build one part of the mannequin, with the weight of each segment on each of its ovals."""
     table = read(style)["trunk" if segment == CHEST else KINDS[segment]]
     table = table | table.get(diver.sex, {})
     ovals, span, slopes = [_rows(table.get("joint", "0 0 0 0"))], [], [0.0]
@@ -97,7 +97,7 @@ def _part(diver: Diver, style: str, detail: Detail, segment: int) -> tuple[Solid
 def _strands(
     table: dict[str, Any], detail: Detail, paired: bool
 ) -> Iterator[tuple[Floats, Ints, float]]:
-    """Each run of ovals, in the order of the file, with its pieces and its slope."""
+    """Yield each run of ovals, in the order of the file, with its pieces and its slope."""
     stride = 1 if detail > Detail.DISTANT else 2 if paired else 3
     for key in table:
         if key == "sections":
@@ -116,7 +116,7 @@ def _strands(
 
 
 def _rows(text: str, stride: int = 1) -> Floats:
-    """Each as a centre and three semi-axes. A stride thins them out, and keeps both ends."""
+    """Parse ovals, each as a centre and three semi-axes. A stride thins them, keeping both ends."""
     rows = np.loadtxt([row for row in text.replace(",", "\n").splitlines() if row], ndmin=2)
     rows = rows[[*range(0, len(rows) - 1, stride), -1]]
     return np.c_[rows[:, :3], np.broadcast_to(rows[:, 3:], (len(rows), 3))]
@@ -131,7 +131,7 @@ def _marks(lines: list[str]) -> Floats:
 
 
 def _stretch(diver: Diver, segment: int) -> Floats:
-    """Metres for each millimetre of the drawn figure, along x, y and z."""
+    """Return the metres for each millimetre of the drawn figure, along x, y and z."""
     tall = diver.height / DRAWN_HEIGHT
     share = read("tissues")["segments"][KINDS[segment]]["girth"]
     girth = 1 + share * (np.sqrt(diver.mass / DRAWN_MASS / tall**3) - 1)
@@ -139,7 +139,7 @@ def _stretch(diver: Diver, segment: int) -> Floats:
 
 
 def _fitted(points: Floats, diver: Diver, segment: int) -> Floats:
-    """Points of the drawn figure, which keep their places beside the joints of their limb."""
+    """Move points of the drawn figure onto the diver, keeping them beside their limb's joints."""
     limb = segment // 3 * 3 + np.arange(3)
     drawn, own = 1000 * drawn_anatomy("male").rest_joints[limb], build_body(diver).skeleton.joints
     points = points * (MIRROR if RIGHT[segment] else 1)

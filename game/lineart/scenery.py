@@ -41,7 +41,7 @@ def scenery_of(subject: Subject, moment: float, view: Projection) -> Scenery:
     elif isinstance(setting, Gridiron) and not view.parallel:
         scenery.lines.append((gridiron.lines(), FAINT))
     else:
-        _floor(scenery, subject, subject.trial.floor if subject.trial else 0.0, view)
+        _floor(scenery, subject, subject.crash.floor if subject.crash else 0.0, view)
     for prop in motion.props:
         position, orientation = motion.pose(prop, moment)
         size, colour = motion.size(prop, moment), rgb(prop.colour)
@@ -58,7 +58,7 @@ def scenery_of(subject: Subject, moment: float, view: Projection) -> Scenery:
 
 
 def _horizon(level: float, view: Projection) -> Floats:
-    """The ends of a level line across the page, behind everything."""
+    """Return the ends of a level line across the page, behind everything."""
     reach = view.axes[0] * view.size[0] / view.scale
     return np.append(view.camera.target[:2], level) - FAR * view.axes[2] + np.array([-reach, reach])
 
@@ -74,7 +74,7 @@ def _floor(scenery: Scenery, subject: Subject, level: float, view: Projection) -
 
 
 def _grid(low: Floats, high: Floats, step: float, level: float) -> Floats:
-    """Of a level rectangle, in cells of about this size."""
+    """Return the grid lines of a level rectangle, in cells about `step` wide."""
     counts = np.ceil((high - low) / step).astype(int) + 1
     xs, ys = map(np.linspace, low, high, counts)
     across = [[(x, y, level) for y in ys[[0, -1]]] for x in xs]
@@ -113,7 +113,7 @@ def _block(low: tuple[float, ...], high: tuple[float, ...], view: Projection) ->
 def _board(
     setting: Poolside, prop: Prop, position: Floats, turns: Floats, view: Projection
 ) -> list[Solids]:
-    """One plank through its links, and back from the fulcrum over its stand."""
+    """Build a board as one plank through its links and back from the fulcrum, on its stand."""
     links = position[:, None, None] + (props.BOX * prop.size[:, None, None] / 2) @ turns[:, None].mT
     sections = np.r_[links[:1, 0], links[:1, 0], (links[:-1, 1] + links[1:, 0]) / 2, links[-1:, 1]]
     sections[0, :, 0] = back = -setting.pool.board.length

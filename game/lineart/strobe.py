@@ -1,4 +1,4 @@
-"""How a whole motion is laid out on one page."""
+"""The layout of a whole motion on one page."""
 
 import math
 from collections.abc import Callable
@@ -16,7 +16,7 @@ FEWEST, MOST = 8, 24  # poses of a dive
 FLESH = 0.22  # m from a segment's centre to clear paper
 BEHIND, BELOW, ABOVE = 2.2, 0.9, 0.4  # m of the page for the board, the water and the captions
 TITLE = 0.08  # of the page's height
-PANELS, TRIAL_PANELS = 10, 6
+PANELS, CRASH_PANELS = 10, 6
 SAMPLES = 400  # frames, at most, by which movement is measured
 
 
@@ -33,7 +33,7 @@ def spread(
     camera: Camera,
     size: tuple[int, int],
 ) -> Spread:
-    """A flight at even times and true heights, each pose moved to the right, clear of the last.
+    """Lay out a flight at even times and true heights, each pose clear to the right of the last.
 
     `points` gives the centres of all the segments that are drawn for a moment.
     """
@@ -57,7 +57,7 @@ def spread(
 
 
 def drawn_out(motion: Motion, performer: Performer, times: Floats, shifts: Floats) -> Motion:
-    """The flight alone, moved steadily across the page so that it passes through each pose."""
+    """Return the flight alone, moved steadily across the page to pass through each pose."""
     fine = np.linspace(times[0], times[-1], SAMPLES)
     position, orientation = map(
         np.array, zip(*(motion.pose(performer, x) for x in fine), strict=True)
@@ -67,10 +67,10 @@ def drawn_out(motion: Motion, performer: Performer, times: Floats, shifts: Float
 
 
 def moments(subject: Subject) -> Floats:
-    """Of the frames. A trial's are evenly spaced; others are closest where most happens."""
+    """Return the panels' times: evenly spaced for a crash, else closest where most happens."""
     time, performer = subject.motion.time, subject.performer
-    if subject.trial:
-        return np.linspace(time[0], time[-1], TRIAL_PANELS)
+    if subject.crash:
+        return np.linspace(time[0], time[-1], CRASH_PANELS)
     frames = np.unique(np.linspace(0, len(time) - 1, SAMPLES).astype(int))
     about = performer.position[frames] - subject.centre[frames, None]
     moved = np.cumsum([0, *np.linalg.norm(np.diff(about, axis=0), axis=2).mean(axis=1) + 1e-9])
@@ -78,7 +78,7 @@ def moments(subject: Subject) -> Floats:
 
 
 def panels(count: int, size: tuple[int, int]) -> tuple[tuple[int, int], list[tuple[int, int]]]:
-    """The size and corners of frames, whose shorter side is as long as the page allows."""
+    """Return the panels' size and corners, with the shorter side as long as the page allows."""
     top = round(TITLE * size[1])
     width, height = size[0], size[1] - top
     columns = max(range(1, count + 1), key=lambda n: min(width / n, height / math.ceil(count / n)))

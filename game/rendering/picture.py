@@ -1,4 +1,4 @@
-"""What a world of moving figures needs in order to be seen, in the window or in a film."""
+"""Drawing a world of moving figures, in the window or in a film."""
 
 from collections.abc import Callable
 from typing import Any
@@ -37,7 +37,7 @@ from divesim.game.viewing.overlays import Layer, Overlays
 from divesim.game.viewing.style import Style
 from divesim.game.viewing.subject import Take
 
-# For each kind of setting, what builds it in a world.
+# The function that builds each kind of setting in a world.
 SETTINGS: dict[type, Callable[[World, Any], None]] = {
     Ground: lambda world, setting: ground.install(),
     Gridiron: lambda world, setting: gridiron.install(setting),
@@ -48,10 +48,10 @@ NEAR_ENOUGH = 0.25, 0.02  # m, and m for each metre of distance, by which a clic
 
 
 class Picture(esper.Processor):
-    """After one is made, each `world.frame()` draws.
+    """Adds the setting, looks, overlays and camera to a world, so that `world.frame()` draws.
 
-    The world has a Figure, with the Role of its name, for each of the motion's performers. It may
-    be a replay of that motion, or a live attempt of which the motion is a rehearsal.
+    The world has a Figure, with a Tag of its name, for each of the motion's performers. It may
+    be a replay of that motion, or a live attempt that was simulated ahead to give the motion.
     """
 
     def __init__(
@@ -68,7 +68,7 @@ class Picture(esper.Processor):
         setting = setting_of(motion)
         SETTINGS[type(setting)](world, setting)
         self._pool = setting.pool if isinstance(setting, Poolside) else None
-        named = {role.name: entity for entity, role in esper.get_component(Tag)}
+        named = {tag.name: entity for entity, tag in esper.get_component(Tag)}
         self._figures = []
         for performer in motion.performers:
             self._figures.append(esper.component_for_entity(named[performer.name], Figure))
@@ -81,7 +81,7 @@ class Picture(esper.Processor):
         self._likenesses = SkinSystem(), BonesSystem()  # a line style needs neither
         self._layer = Layer(motion, overlays)
         self.camera = Camera()
-        self._tripod = esper.create_entity(self.camera, self._page)
+        self._camera_entity = esper.create_entity(self.camera, self._page)
         world.add(Stage.SKIN, self)
         divesim.engine.render.renderer.install(world, renderer)
 
@@ -96,7 +96,7 @@ class Picture(esper.Processor):
         index = self._artist.index
         take = Take(self._artist.subject, moment, self._figures[index], self._renderer.size)
         self.camera = self._director.aim(take)
-        esper.add_component(self._tripod, self.camera)
+        esper.add_component(self._camera_entity, self.camera)
         for prop, solids in self._props:
             solids.position, solids.orientation = motion.pose(prop, moment)
             solids.scale = motion.size(prop, moment)
@@ -105,7 +105,10 @@ class Picture(esper.Processor):
             system.process(between)
 
     def performer_at(self, x: float, y: float) -> int | None:
-        """Which performer is at a point of the picture, given as shares of it from the top left."""
+        """Return the index of the performer at a point of the picture, or None.
+
+        `x` and `y` are shares of the picture, from its top left.
+        """
         ray = self.camera.ray(self._renderer.size, x, y)
         misses = []
         for figure in self._figures:
@@ -118,7 +121,7 @@ class Picture(esper.Processor):
         return int(np.argmin(misses)) if min(misses) < 1 else None
 
     def water_at(self, x: float, y: float) -> Floats | None:
-        """The point of the water's surface that lies there, if any does."""
+        """Return the point of the water's surface seen at a point of the picture, or None."""
         pool, eye, ray = self._pool, self.camera.eye, self.camera.ray(self._renderer.size, x, y)
         if not pool or eye[2] * ray[2] >= 0:
             return None

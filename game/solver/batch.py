@@ -16,7 +16,7 @@ from divesim.engine.runtime.progress import progress_bar
 from divesim.game.apparatus.pool import Pool
 from divesim.game.athlete.diver import Diver
 from divesim.game.content.reader import read, read_text
-from divesim.game.content.writer import dive_text, file_name
+from divesim.game.dives.writer import dive_text, file_name
 from divesim.game.dives.dive import Build, Dive
 from divesim.game.solver.cache import learn
 from divesim.game.solver.solve import Solution
@@ -46,9 +46,8 @@ class Batch:
                 yield earlier
             else:
                 left.append(dive)
-        for solution in (
-            self._solve_on_cluster(left) if self.scheduler and left else self._solve_locally(left)
-        ):
+        solve = self._solve_on_cluster if self.scheduler and left else self._solve_locally
+        for solution in solve(left):
             if not solution.reason:
                 self._save(solution.dive)
             elif resume:

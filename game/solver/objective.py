@@ -42,12 +42,12 @@ class Objective:
         self.number, self.diver, self.template = dive.number, diver, Template(dive, settled)
         self._dive = dive
         self._rig = build_rig(diver, dive, pool)
-        self._batches: dict[float, Rollouts] = {}
+        self._by_mass: dict[float, Rollouts] = {}
         self._crouch = self.template.index(Role.CROUCH)
 
     @property
     def rollouts(self) -> int:
-        return sum(batch.rollouts for batch in self._batches.values())
+        return sum(each.rollouts for each in self._by_mass.values())
 
     def problem(self, conditions: Sequence[Condition]) -> Problem:
         """Build the problem of meeting the goals under all of these conditions."""
@@ -99,12 +99,12 @@ class Objective:
         timed = self._crouch + self._dive.runs  # a running diver's crouch ends on landing
         techniques["until"][:, timed, 0] += condition.late
         techniques["delay"][:, timed] += condition.late * self._dive.runs
-        return self._batch(condition.mass).run(techniques, solid)
+        return self._rollouts_at(condition.mass).run(techniques, solid)
 
-    def _batch(self, mass: float) -> Rollouts:
-        if mass not in self._batches:
+    def _rollouts_at(self, mass: float) -> Rollouts:
+        if mass not in self._by_mass:
             rig = self._rig.weighing(mass)
             copies = max(len(self.template.parameters) + 1, POPULATION)
             states = self.template.states(self.template.guess)
-            self._batches[mass] = Rollouts(rig, self.number, states, copies, self.template.settled)
-        return self._batches[mass]
+            self._by_mass[mass] = Rollouts(rig, self.number, states, copies, self.template.settled)
+        return self._by_mass[mass]

@@ -1,1 +1,1 @@
-"""Pools, a field and plain ground. They are only drawn: physics has its own shapes."""
+"""The scenery of pools, a field and plain ground. It is only drawn: physics has its own shapes."""

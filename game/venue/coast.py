@@ -29,7 +29,7 @@ def build(pool: Pool, plan: Plan) -> Iterator[Mesh]:
 
 
 def _quay(pool: Pool, edge: Floats, paved: Floats) -> Iterator[Mesh]:
-    """Paving out to the sea wall."""
+    """Yield the paving out to the sea wall, and the wall."""
     stone, coping = rgb(pool.colours.tower), edge + Z
     yield tiled(band(edge, paved, 0.6 * rgb(pool.colours.deck)), 1.8)
     yield tiled(band(edge[::-1], coping[::-1], 0.8 * stone), 2.0)
@@ -37,7 +37,7 @@ def _quay(pool: Pool, edge: Floats, paved: Floats) -> Iterator[Mesh]:
 
 
 def _bay(quay: Floats) -> Iterator[Mesh]:
-    """The panorama's lower part lies flat as the sea, its rows spread as perspective does."""
+    """Yield the skyline, and the sea: the panorama's lower part, laid flat in perspective."""
     shore = scenery.SKYLINE / (scenery.SKYLINE + scenery.SEA)
     yield outdoors.skyline(FAR_SHORE, shore)
     radii = np.geomspace(FAR_SHORE, np.linalg.norm(quay, axis=1).max(), RINGS)

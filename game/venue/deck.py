@@ -22,7 +22,7 @@ TIMBER, BATH = rgb("#a67c52"), rgb("#6fc9dc")
 
 
 def build(pool: Pool, plan: Plan) -> list[Mesh]:
-    """The judges sit across the pool from the cameras, where they hide no dive."""
+    """Build the deck. The judges sit across the pool from the cameras, where they hide no dive."""
     seats = np.outer(np.arange(JUDGES) * CHAIR_SPACING, X)
     seats += (2.0, pool.width / 2 + 1.5, DECK_LEVEL + SEAT_HEIGHT)
     parts = [*_chairs(pool, seats), *_furniture(pool), *_paving(pool, plan)]
@@ -30,7 +30,7 @@ def build(pool: Pool, plan: Plan) -> list[Mesh]:
 
 
 def outline(low: ArrayLike, high: ArrayLike, z: float = DECK_LEVEL) -> Floats:
-    """A closed rectangle, anticlockwise from above."""
+    """Return the five points of a closed rectangle, anticlockwise from above."""
     corners = np.where([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], high, low)
     return np.column_stack([corners, np.full(5, z)])
 
@@ -58,7 +58,7 @@ def _furniture(pool: Pool) -> Iterator[Mesh]:
 
 
 def _ladder() -> Iterator[Mesh]:
-    """On a wall that faces -y."""
+    """Yield a pool ladder for a wall that faces -y."""
     bend = np.linspace(0, np.pi, 5)
     arch = np.column_stack([0.2 - 0.3 * np.cos(bend), 0.55 + 0.3 * np.sin(bend)])
     for x in (-0.28, 0.28):
@@ -69,7 +69,7 @@ def _ladder() -> Iterator[Mesh]:
 
 
 def _bath(pool: Pool) -> Iterator[Mesh]:
-    """The round tub where divers keep warm between dives."""
+    """Yield the round tub where divers keep warm between dives."""
     turns = np.linspace(0, 2 * np.pi, 17)
 
     def ring(radius: float, z: float) -> Floats:
@@ -82,7 +82,7 @@ def _bath(pool: Pool) -> Iterator[Mesh]:
 
 
 def _chairs(pool: Pool, seats: Floats) -> Iterator[Mesh]:
-    """High chairs that face -y, each with rungs up its front."""
+    """Yield the judges' high chairs, which face -y and have rungs up their fronts."""
     corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
     tops = seats[:, None] + 0.24 * corners
     feet = seats[:, None] + 0.4 * corners - SEAT_HEIGHT * Z

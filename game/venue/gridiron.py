@@ -48,7 +48,7 @@ def install(setting: Gridiron) -> None:
 
 @lru_cache(maxsize=2)  # so that the renderer uploads it once
 def build(setting: Gridiron) -> list[Mesh]:
-    """Its colours are on its vertices, because a picture takes no shadows."""
+    """Build the field and its stands. It uses vertex colours, as a picture takes no shadows."""
     edge = YARD * np.array([END_LINE + VERGE, SIDELINE + VERGE])
     rim = outline(-edge, edge, 0)[::-1]
     pool = Pool.model_validate({"colours": {"accent": setting.ends[0]}})
@@ -60,7 +60,7 @@ def build(setting: Gridiron) -> list[Mesh]:
 
 
 def lines() -> Floats:
-    """The markings, as pairs of points in m."""
+    """Return the field's markings, as pairs of points in m."""
     across = [[(x, -SIDELINE), (x, SIDELINE)] for x in range(-GOAL_LINE, GOAL_LINE + 1, 5)]
     ticks = [
         [(x, side * y), (x, side * (y + TICK))]
@@ -74,7 +74,10 @@ def lines() -> Floats:
 
 
 def _numerals() -> Floats:
-    """Upright from the nearer sideline, with a digit on each side of its yard line."""
+    """Return the strokes of the yard numbers, as pairs of points in m.
+
+    Each number reads upright from the nearer sideline, with a digit on each side of its line.
+    """
     strokes = []
     for x in range(10 - GOAL_LINE, GOAL_LINE, 10):
         for digit, left in (((GOAL_LINE - abs(x)) // 10, -0.45 - NUMERAL[0]), (0, 0.45)):
@@ -95,7 +98,7 @@ def _paint(strokes: Floats, width: float) -> Mesh:
 
 
 def _turf(setting: Gridiron, edge: Floats) -> Iterator[Mesh]:
-    """Mown in stripes of five yards. Nothing overlaps, as each layer would be shaded again."""
+    """Yield the turf, in five-yard stripes. Nothing overlaps, as each layer would be shaded."""
     x = YARD * np.r_[-END_LINE, -GOAL_LINE : GOAL_LINE + 1 : 5, END_LINE]
     near, far = ([(each, side * YARD * SIDELINE, TURF_LEVEL) for each in x] for side in (-1, 1))
     colours = GRASS[np.arange(len(x) - 1) % 2]

@@ -53,14 +53,14 @@ def build(pool: Pool, plan: Plan) -> Iterator[Mesh]:
 
 
 def _lamps(arches: Floats) -> Iterator[Mesh]:
-    """A batten under each joint of each truss."""
+    """Yield a strip lamp under each joint of each truss."""
     banks = arches[:, 1:-1] - (TRUSS + 0.1) * Z
     half = (0.9, 0.22, 0.06)
     yield box(banks - half, banks + half, LAMPLIGHT)
 
 
 def _trusses(arches: Floats) -> Iterator[Mesh]:
-    """Two webs each, which meet below in a V."""
+    """Yield two webs for each truss, which meet below in a V."""
     panels = round(np.linalg.norm(arches[0, 1] - arches[0, 0]) / TRUSS / interior.TRUSS_ASPECT)
     for arch in arches:
         for side in (-0.7, 0.7):
@@ -78,7 +78,7 @@ def _walls(low: Floats, high: Floats, eaves: float, arches: Floats) -> Iterator[
 
 
 def _roof(arches: Floats) -> Mesh:
-    """Each facet runs the hall's length, and shows the picture once in each bay."""
+    """Build the roof. Each facet runs the hall's length, and shows the picture once in each bay."""
     start, end = arches[0], arches[-1]
     facets = quads(np.stack([start[1:], end[1:], end[:-1], start[:-1]], axis=1), 1.0)
     return pictured(facets, (0, len(arches) - 1), interior.ROOF)

@@ -45,7 +45,7 @@ def lighting(pool: Pool) -> Lighting:
 
 
 def in_the_stands(pool: Pool) -> Floats:
-    """The tint of the spectators, who are dim so that they do not upstage the diver."""
+    """Return the spectators' tint, which is dim so that they do not upstage the diver."""
     if pool.venue.setting == "hall":
         return np.array([0.66, 0.68, 0.8])
     return np.array([0.78, 0.68, 0.66] if pool.venue.time == "dusk" else [0.76, 0.82, 0.93])

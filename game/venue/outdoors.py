@@ -27,7 +27,7 @@ LAMPLIGHT, DUSK_LEAVES = rgb("#fff1d6"), np.array([0.34, 0.32, 0.36])
 
 
 def boundary(pool: Pool, plan: Plan, out: float = 0.0) -> Floats:
-    """The outline this far beyond the grounds."""
+    """Return the outline that lies `out` metres beyond the grounds."""
     margin = VERGE + out
     return outline(
         np.subtract(plan.low, margin), np.add(plan.high, bowl_of(pool, plan).depth + margin)
@@ -35,7 +35,7 @@ def boundary(pool: Pool, plan: Plan, out: float = 0.0) -> Floats:
 
 
 def build(pool: Pool, plan: Plan, solids: list[Mesh]) -> Iterator[Mesh]:
-    """The fittings, and in one mesh with them the setting's own solids."""
+    """Yield the outdoor fittings, merged into one mesh with the setting's own `solids`."""
     start, x = -pool.width / 2 - 4, plan.low[0]
     wall = box((x - 0.3, start, 0), (x - 0.02, plan.high[1], MURAL + 0.3), rgb(pool.colours.tower))
     fittings = [*scoreboard.casing(plan), wall]
@@ -50,7 +50,7 @@ def build(pool: Pool, plan: Plan, solids: list[Mesh]) -> Iterator[Mesh]:
 
 
 def _floodlights(masts: Floats) -> Iterator[Mesh]:
-    """A frame of lamps on each mast, turned to the pool."""
+    """Yield a frame of lamps on each mast, turned to the pool."""
     inward = unit(-masts * LEVEL)
     along = np.cross(Z, inward)
     for rise in (-0.8, 0):
@@ -60,7 +60,7 @@ def _floodlights(masts: Floats) -> Iterator[Mesh]:
 
 
 def trees(pool: Pool, path: Floats, height: float, stray: float) -> Mesh:
-    """Cards along a path and up to `stray` metres off it, each turned to the pool."""
+    """Place tree cards along a path and up to `stray` metres off it, each turned to the pool."""
     random = np.random.default_rng(5)
     feet = np.concatenate([points[1:] for points in stations(path, 9)])
     feet += stray * random.uniform(-1, 1, feet.shape) * LEVEL
@@ -73,13 +73,13 @@ def trees(pool: Pool, path: Floats, height: float, stray: float) -> Mesh:
 
 
 def circle(radius: float) -> Floats:
-    """Clockwise at the water's level, so that the first panorama's middle faces the cameras."""
+    """Return a clockwise circle at water level, with the first panorama facing the cameras."""
     turns = VIEW + np.pi / PANORAMAS - np.linspace(0, 2 * np.pi, FACETS + 1)
     return radius * np.column_stack([np.cos(turns), np.sin(turns), np.zeros_like(turns)])
 
 
 def skyline(radius: float, foot: float) -> Mesh:
-    """A panorama all round, down to this share of its picture."""
+    """Build a panorama all round the horizon, showing its picture down to the share `foot`."""
     height = 2 * np.pi * radius / PANORAMAS * scenery.SKYLINE / scenery.PANORAMA
     ring = circle(radius)
     return card(ring[:-1], ring[1:], height, AROUND, (0.01, foot))

@@ -1,4 +1,4 @@
-"""What the venue's parts share."""
+"""The colours, axes and levels that the venue's parts share."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from divesim.engine.math.colours import rgb
 
 DECK_LEVEL = 0.2  # m above the water
 X, Y, Z = np.eye(3)
-LEVEL = X + Y  # times a point, drops it to the water's level
+LEVEL = X + Y  # multiplying a point by this drops it to the water's level
 
 
 STEEL = rgb("#c4cad0")

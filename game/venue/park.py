@@ -17,7 +17,7 @@ from divesim.game.venue.plan import Plan
 from divesim.game.venue.rails import SIDES
 from divesim.game.venue.stands import Bowl, bowl_of, stations
 
-VAULT = 5.0  # m, about the width of one in the canopy
+VAULT = 5.0  # m, about the width of one vault of the canopy
 HILLS = 350.0  # m away
 GRASS = {"day": rgb("#4c6a3a"), "dusk": rgb("#22301a")}
 
@@ -34,7 +34,7 @@ def build(pool: Pool, plan: Plan) -> Iterator[Mesh]:
 
 
 def _canopy(bowl: Bowl) -> Iterator[Mesh]:
-    """Vaults of white cloth on cantilevers."""
+    """Yield the canopy over the stands: vaults of white cloth on cantilevers."""
     z, share = bowl.top + 2.0, np.linspace(0, 1, 6)[:, None]
     for points in stations(bowl.line(0, z), VAULT):
         outward = unit(np.cross(Z, points[1] - points[0]))

@@ -1,4 +1,4 @@
-"""Where everything stands. The place in use is at the origin, and the cameras are towards -y."""
+"""The venue's floor plan. The place in use is at the origin, and the cameras are towards -y."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,6 +19,8 @@ CAMERA_ROOM = 22.0  # of deck and water towards -y, which the wide camera needs
 
 
 class LiveBoard(NamedTuple):
+    """A springboard that is simulated, and so bends."""
+
     y: float
     fulcrum: float
 
@@ -35,7 +37,7 @@ class Plan:
 
 
 def plan_of(pool: Pool, in_use: Place, live: tuple[LiveBoard, ...]) -> Plan:
-    """Only what is lower than the place in use stands on the cameras' side of it."""
+    """Lay out the venue. Only what is lower than the place in use stands on the cameras' side."""
     half, reach = pool.width / 2, pool.length - pool.overhang
     boards = {PLACES["1m"]: -min(6.4, half - 0.7), PLACES["3m"]: -min(4.6, half - 2.0)}
     tower = {}
@@ -66,7 +68,7 @@ def plan_of(pool: Pool, in_use: Place, live: tuple[LiveBoard, ...]) -> Plan:
 
 
 def _row(places: list[Place], start: float, end: float) -> dict[Place, float]:
-    """The centre lines of platforms side by side from `start`; none if they would pass `end`."""
+    """Return centre lines for platforms side by side from `start`, or none if they pass `end`."""
     widths = [place.size[1] for place in places]
     gap = min((end - start - sum(widths)) / (len(places) - 1), GAP)
     if gap < LEAST_GAP:

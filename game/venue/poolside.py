@@ -45,11 +45,14 @@ def install(world: World, pool: Pool, place: Place) -> None:
         esper.create_entity(component)
 
 
-@lru_cache(maxsize=8)  # each place, and each for a pair, so that no restart or show builds it again
+@lru_cache(maxsize=8)  # every place, solo and paired, so no restart or show builds one again
 def build(
     pool: Pool, place: Place, live: tuple[LiveBoard, ...] = ()
 ) -> tuple[Basin, Lighting, list[Mesh]]:
-    """Near meshes come first, so that what they hide is never shaded."""
+    """Build the basin, the lighting and the meshes.
+
+    Near meshes come first, so that what they hide is never shaded.
+    """
     plan = plan_of(pool, place, live)
     low, (far, left, _) = pool.corners
     basin = Basin(

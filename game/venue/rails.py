@@ -9,12 +9,12 @@ from divesim.engine.scene import Mesh
 from divesim.engine.scene.shapes import tube
 from divesim.game.venue.palette import STEEL
 
-SIDES = 3  # of a thin tube, which looks round with no more
+SIDES = 3  # of a thin tube, which looks round even with so few
 POST_SPACING = 2.0  # m at most
 
 
 def railing(runs: ArrayLike, height: float = 1.05) -> Iterator[Mesh]:
-    """Two rails on posts along each run, which is a pair of points on the floor."""
+    """Yield two rails on posts along each run, which is a pair of points on the floor."""
     ends, up = np.asarray(runs), np.array([0, 0, height])
     bars = np.concatenate([ends + up, ends + up / 2])
     yield tube(bars[:, 0], bars[:, 1], 0.026, STEEL, SIDES)

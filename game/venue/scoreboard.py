@@ -19,7 +19,7 @@ CASING = rgb("#23262e")
 
 
 def build(pool: Pool, plan: Plan, start: float, height: float) -> Iterator[Mesh]:
-    """The mural runs from y = `start` to the stands."""
+    """Yield the screen, and the mural, which runs from y = `start` to the stands."""
     x, end = plan.low[0], plan.high[1]
     left, right = np.array([[x + 0.3, SCREEN_Y + out, SCREEN_FOOT] for out in (0, SCREEN[0])])
     kind = plan.in_use.kind.upper()

@@ -27,7 +27,7 @@ GRIP, ENAMEL, RUBBER = rgb("#55aaa6"), rgb("#3f9a98"), rgb("#26292c")
 
 
 def build(pool: Pool, plan: Plan) -> Iterator[Mesh]:
-    """All that stays still: the live boards' stands, and the other boards on theirs."""
+    """Yield all that stays still: the live boards' stands, and the other boards with theirs."""
     for y, fulcrum in plan.live:
         yield placed(merge(_stand(pool, plan.in_use, fulcrum)), 0, (0, y, 0))
     for place, y in plan.still_boards.items():
@@ -36,7 +36,7 @@ def build(pool: Pool, plan: Plan) -> Iterator[Mesh]:
 
 
 def plank(board: Board, level: float, slices: int = SLICES) -> Mesh:
-    """A level board, with the top of its tip at x = 0."""
+    """Build a level board, with the top of its tip at x = 0."""
     x = np.linspace(-board.length, 0, slices + 1)
     depth = THICKNESS * np.interp(x, ((MIDDLE - 1) * board.length, 0), (1, board.taper))
     y, down = np.array(_section()).T[..., None]
@@ -52,7 +52,10 @@ def plank(board: Board, level: float, slices: int = SLICES) -> Mesh:
 
 
 def _section() -> list[tuple[float, float]]:
-    """Round the ribs from one edge of the top to the other: y, and the share of the depth down."""
+    """Return the board's cross-section, round the ribs from one edge of the top to the other.
+
+    Each point is a y and a share of the depth down.
+    """
     half, deck, rib = WIDTH / 2, 0.35, 0.012
     flanks = [(-rib, deck), (0, 1.0), (rib, deck)]
     centres = np.linspace(-1, 1, RIBS) * (half - 1.5 * rib)
@@ -88,7 +91,7 @@ def _stand(pool: Pool, place: Place, fulcrum: float) -> Iterator[Mesh]:
 
 
 def _fulcrum(x: float, level: float, colour: Floats) -> Iterator[Mesh]:
-    """The roller on its carriage, and on the cameras' side the wheel that a foot turns it by."""
+    """Yield the roller on its carriage, and on the cameras' side the foot wheel that moves it."""
     z = level - THICKNESS - ROLLER
     yield box((x - 0.11, -0.3, level - FRAME_TOP), (x + 0.11, 0.3, z - 0.04), STEEL)
     yield from _drum(np.array([x, -0.43, z]), 0.71, ROLLER, STEEL)
@@ -97,7 +100,7 @@ def _fulcrum(x: float, level: float, colour: Floats) -> Iterator[Mesh]:
 
 
 def _drum(start: Floats, length: float, radius: float, colour: Floats) -> Iterator[Mesh]:
-    """A closed cylinder that runs along +y."""
+    """Yield a closed cylinder that runs along +y."""
     turns = np.linspace(0, 2 * np.pi, 13)
     rim = radius * np.column_stack([np.cos(turns), np.zeros_like(turns), np.sin(turns)])
     end = start + np.array([0, length, 0])

@@ -36,6 +36,7 @@ class Bowl:
     tiers: list[int]  # the first row of each
 
     def line(self, back: float, z: float) -> Floats:
+        """Return the path along the stands that is `back` metres behind their front, at `z`."""
         return self.corners + back * self.outward + z * Z
 
     @property
@@ -44,12 +45,12 @@ class Bowl:
 
     @property
     def top(self) -> float:
-        """Of the rear wall."""
+        """The height of the rear wall's top."""
         return float(self.rows[:, 1].max(initial=DECK_LEVEL)) + HOARDING
 
 
 def bowl_of(pool: Pool, plan: Plan) -> Bowl:
-    """Along the far side and the far end; in a hall, along the cameras' side too."""
+    """Shape the stands along the far side and far end, and in a hall the cameras' side too."""
     (west, south), (east, north) = plan.low, plan.high
     corners = [(west, north, 0), (east, north, 0), (east, south, 0), (west, south, 0)]
     outward = [(0, 1, 0), (1, 1, 0), (1, -1, 0), (0, -1, 0)]
@@ -59,7 +60,7 @@ def bowl_of(pool: Pool, plan: Plan) -> Bowl:
 
 
 def bowl_along(corners: ArrayLike, outward: ArrayLike, count: int) -> Bowl:
-    """With so many rows."""
+    """Shape stands of `count` rows along these corners."""
     row = np.arange(count)
     tier = row * np.ceil(count / TIER_ROWS) // max(count, 1)
     z = DECK_LEVEL + HOARDING + RISER * row + (BALCONY - RISER) * tier
@@ -94,19 +95,22 @@ def _frieze(
     down: ArrayLike = (0, 1),
     tint: ArrayLike = 1.0,
 ) -> Mesh:
-    """Cards along a path, whose picture repeats each `period` metres. Parallel ones line up."""
+    """Place cards along a path, with a picture that repeats each `period` metres.
+
+    The pictures of parallel friezes line up.
+    """
     across = np.einsum("nex,nx->ne", in_pairs(path), unit(np.diff(path, axis=0))) / period
     return card(path[:-1], path[1:], height, across + shift, down, tint)
 
 
 def stations(path: Floats, spacing: float) -> Iterator[Floats]:
-    """Evenly spaced points along each side of a path, its ends included."""
+    """Yield evenly spaced points along each side of a path, its ends included."""
     for start, end in in_pairs(path):
         yield np.linspace(start, end, round(np.linalg.norm(end - start) / spacing) + 1)
 
 
 def flag_posts(pool: Pool, bowl: Bowl) -> Iterator[tuple[Floats, Floats]]:
-    """For each side, where the flags' lower corners are fixed, and the way that they fly."""
+    """Yield, for each side, where the flags' lower corners are fixed and the way that they fly."""
     lift = {"hall": 1.0, "park": 3.6, "coast": 2.2}[pool.venue.setting]
     for points in stations(bowl.line(bowl.depth - 0.4, bowl.top + lift), FLAG_SPACING):
         yield points[1:-1], unit(points[1] - points[0])
@@ -126,7 +130,7 @@ def _flags(pool: Pool, bowl: Bowl) -> Iterator[Mesh]:
 
 
 def _shade(pool: Pool, bowl: Bowl, back: ArrayLike) -> Floats:
-    """The light in the stands is painted in, and fades towards the back."""
+    """Return the tint `back` metres into the stands. Their light is painted in, and fades."""
     return np.multiply.outer(1 - 0.3 * np.divide(back, bowl.depth), in_the_stands(pool))
 
 
@@ -144,7 +148,7 @@ def _crowd(pool: Pool, bowl: Bowl) -> Iterator[Mesh]:
 
 
 def _steps(pool: Pool, bowl: Bowl) -> Iterator[Mesh]:
-    """Only the faces that show: whole boxes behind one another are slow to draw."""
+    """Yield only the steps' visible faces, as whole boxes behind one another are slow to draw."""
     concrete = rgb(pool.colours.tower)
     back = np.append(bowl.rows[:, 0], bowl.depth).repeat(2)
     z = np.r_[DECK_LEVEL, bowl.rows[:, 1].repeat(2), bowl.top]

@@ -31,7 +31,7 @@ def build(pool: Pool, plan: Plan) -> Iterator[Mesh]:
 
 
 def numbers(pool: Pool, plan: Plan) -> Mesh:
-    """Each platform's height, on the sides of its pier."""
+    """Build the signs that give each platform's height, on the sides of its pier."""
     picture = signs.numbers(tuple(f"{place.height:g}" for place in PLATFORMS), pool.colours.accent)
     return merge(_on_both_walls(pool, plan, _numbers), picture, reflected=False)
 
@@ -69,7 +69,7 @@ def _platform(pool: Pool, place: Place, y: float) -> Iterator[Mesh]:
 
 
 def _pier(pool: Pool, place: Place, y: float) -> Iterator[Mesh]:
-    """Concrete that rises from behind the pool's wall and sweeps out under the platform."""
+    """Yield a pier, which rises from behind the pool's wall and sweeps out under the platform."""
     length, _, thickness = place.size
     half, concrete = _pier_half_width(place), rgb(pool.colours.tower)
     sweep = np.linspace(0, np.pi / 2, 12)
@@ -96,7 +96,7 @@ def _numbers(pool: Pool, centres: Centres) -> Iterator[Mesh]:
 
 
 def _stairs(pool: Pool, centres: Centres) -> Iterator[Mesh]:
-    """A gallery behind the platforms at each storey, and a flight behind that up to the next."""
+    """Yield a gallery behind the platforms at each storey, and behind it a flight to the next."""
     concrete = rgb(pool.colours.tower)
     gates = {
         place.height: (y - place.size[1] / 2, y + place.size[1] / 2) for place, y in centres.items()
@@ -129,7 +129,7 @@ def _stairs(pool: Pool, centres: Centres) -> Iterator[Mesh]:
 def _flight(
     pool: Pool, sides: tuple[float, float], foot: tuple[float, float], head: tuple[float, float]
 ) -> Iterator[Mesh]:
-    """Steps that climb towards -y between two values of x, from one (y, z) to another."""
+    """Yield steps that climb towards -y between two values of x, from one (y, z) to another."""
     y, z = np.linspace(foot, head, STEPS + 1).repeat(2, axis=0).T
     steps = np.column_stack([y[:-1], z[1:]])
     outline = np.array([foot, head, head, foot]) + np.outer((-0.3, -0.3, 0.2, 0.2), (0, 1))

@@ -1,1 +1,4 @@
-"""Looking at any Motion, in a window, a show or a file. See docs/motion.md."""
+"""Cameras, overlays, plots and replay for any Motion, in a window, a show or a file.
+
+See docs/motion.md.
+"""

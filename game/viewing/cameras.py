@@ -1,4 +1,4 @@
-"""The director: a named shot of one performer, and what the viewer has done to it."""
+"""The director, which aims the camera: a named shot of one performer, as the viewer moved it."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from divesim.engine.scene.camera import Camera
 from divesim.game.apparatus.pool import Pool
 from divesim.game.motion.performers import is_team
 from divesim.game.motion.settings import CrashSite, setting_of
-from divesim.game.viewing.shots import FIXED, SHOTS, of_trial
+from divesim.game.viewing.shots import FIXED, SHOTS, crash_shot
 from divesim.game.viewing.style import Style
 from divesim.game.viewing.subject import Take
 
@@ -58,10 +58,11 @@ class Director:
         self.shift = self.shift - (right, up) @ self._drag
 
     def aim(self, take: Take) -> Camera:
+        """Return the camera for a frame: the shot, with the viewer's orbit, zoom and pan."""
         if self.shot == "eyes":
             return SHOTS[self.shot](take)
-        trial = take.subject.trial
-        shot = of_trial(self.shot, take) if trial else SHOTS[self.shot](take)
+        crash = take.subject.crash
+        shot = crash_shot(self.shot, take) if crash else SHOTS[self.shot](take)
         camera = replace(
             shot,
             target=shot.target + self.shift,
@@ -69,12 +70,12 @@ class Director:
             elevation=float(np.clip(shot.elevation + self.tilt, -STEEPEST, STEEPEST)),
             distance=shot.distance * self.zoom,
         )
-        self.tilt = camera.elevation - shot.elevation  # so that a drag past the pole is not owed
+        self.tilt = camera.elevation - shot.elevation  # discard any drag past the pole
         pool = take.subject.pool
         if pool and self.shot == "underwater":
             camera = camera.seen_from(_in_basin(camera.eye, pool))
         elif not (pool and self.shot == "orbit" and _is_in_basin(camera.eye, pool)):
-            floor = trial.floor if trial else 0
+            floor = crash.floor if crash else 0
             lowest = floor + LOWEST_EYE * (1 if pool else take.subject.scale)
             camera = camera.seen_from(np.maximum(camera.eye, (-np.inf, -np.inf, lowest)))
         self._drag = (
@@ -84,7 +85,7 @@ class Director:
 
 
 def usual_shot(motion: Motion) -> str:
-    """To follow one of a team would miss what the others do."""
+    """Return the default shot. A team gets the wide one, as following one misses the rest."""
     return "wide" if is_team(motion) else CAMERAS[0]
 
 

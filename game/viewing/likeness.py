@@ -16,7 +16,10 @@ CLEAR = 0.45  # the opacity of a body whose bones are to be seen
 def likeness(
     performer: Performer, opacity: float = 1.0, tint: str | None = None
 ) -> tuple[Skin] | tuple[Bones, Instances]:
-    """For the entity of its Figure. The first follows the figure, and the last is drawn."""
+    """Return the components that show a performer, to add to the entity of its Figure.
+
+    The first follows the figure, and the last is drawn.
+    """
     if diver := diver_of(performer):
         skin = build_skin(diver)
         opacity *= CLEAR if performer.look.get("clear") else 1
@@ -32,7 +35,7 @@ def statues(
     opacity: float,
     tint: str | None = None,
 ) -> list[Skin | Instances]:
-    """One for each pose, for entities of their own."""
+    """Return a frozen likeness of the performer in each pose, each for an entity of its own."""
     follower = likeness(performer, opacity, tint)[0]
     made: list[Skin | Instances] = []
     for pose in poses:

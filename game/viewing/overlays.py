@@ -1,4 +1,4 @@
-"""What can be laid over a motion to study it.
+"""Overlays for studying a motion: paths, arrows, a strobe, the control net and a ghost.
 
 An overlay is made once for a performer. It is then a function from a moment to the entities that
 show it, each a tuple of components, which it keeps from one frame to the next.
@@ -40,9 +40,10 @@ GHOST = "#52e8ff"
 class Overlays:
     shown: set[str] = field(default_factory=set)  # of OVERLAYS
     ghost: Motion | None = None
-    clock: bool | None = None  # None for one in a trial only
+    clock: bool | None = None  # None shows it only at a crash site
 
     def timed(self, motion: Motion) -> bool:
+        """Return whether the clock is shown for this motion."""
         return isinstance(setting_of(motion), CrashSite) if self.clock is None else self.clock
 
     def check(self, motion: Motion, performer: Performer) -> None:
@@ -54,7 +55,7 @@ class Overlays:
 
 
 def _paths(motion: Motion, _: Performer) -> Overlay:
-    """Of each mass centre, in its performer's colour. One alone also has its head's and feet's."""
+    """Trace each mass centre in its performer's colour, and a lone performer's head and feet."""
     traced = [(kinematics.mass_centre(each), each.colour) for each in motion.performers]
     if len(traced) == 1:
         (alone,) = motion.performers
@@ -103,7 +104,10 @@ def _force(motion: Motion, performer: Performer) -> Overlay:
 
 
 def _strobe_times(motion: Motion, performer: Performer) -> Floats:
-    """Evenly spaced along the flight. At even times, poses would pile up at its top."""
+    """Return times evenly spaced by distance along the flight.
+
+    At even times, poses would pile up at the top of the flight.
+    """
     fine = np.linspace(*flight_of(motion, performer), 500)
     path = kinematics.mass_centre(performer)
     moves = np.diff([motion.sample(path, time) for time in fine], axis=0)
@@ -113,14 +117,14 @@ def _strobe_times(motion: Motion, performer: Performer) -> Floats:
 
 
 def _strobe(motion: Motion, performer: Performer) -> Overlay:
-    """Poses left behind along the flight."""
+    """Show poses left behind along the flight."""
     times = _strobe_times(motion, performer)
     poses = statues(performer, [motion.pose(performer, time) for time in times], STROBE_OPACITY)
     return lambda moment: [(pose,) for pose in poses[: times.searchsorted(moment)]]
 
 
 def _net(motion: Motion, performer: Performer) -> Overlay:
-    """The control points of the skin's NURBS patches, and the lines that join them."""
+    """Show the control points of the skin's NURBS patches, and the lines that join them."""
     if not (diver := diver_of(performer)):
         return lambda moment: []
     skin, lines = build_skin(diver), Lines(colours=_rgba(NET, 0.5), width=1)
@@ -138,7 +142,10 @@ def _net(motion: Motion, performer: Performer) -> Overlay:
 def ghost_poses(
     motion: Motion, performer: Performer, other: Motion
 ) -> Callable[[float], tuple[Floats, Floats]]:
-    """Of the other motion's first performer, who takes off when and where this one does."""
+    """Return a function from a moment to the ghost's pose.
+
+    The ghost is the other motion's first performer, moved to take off when and where this one does.
+    """
     double = other.performers[0]
     own, theirs = _takeoff(motion, performer), _takeoff(other, double)
     here, there = _support(motion, performer, own), _support(other, double, theirs)
@@ -166,7 +173,7 @@ def _ghost(motion: Motion, performer: Performer, other: Motion) -> Overlay:
 
 
 def _ghost_strobe(motion: Motion, performer: Performer, other: Motion) -> Overlay:
-    """The ghost's poses at the moments of the performer's."""
+    """Show the ghost's poses at the moments of the performer's strobe."""
     times, pose = _strobe_times(motion, performer), ghost_poses(motion, performer, other)
     poses = statues(other.performers[0], list(map(pose, times)), GHOST_OPACITY, GHOST)
     return lambda moment: [(each,) for each in poses[: times.searchsorted(moment)]]
@@ -188,7 +195,7 @@ class Layer:
 
     def __init__(self, motion: Motion, overlays: Overlays) -> None:
         self._motion, self._overlays = motion, overlays
-        self._performer, self._ghost = 0, overlays.ghost  # whom those in `_made` are for
+        self._performer, self._ghost = 0, overlays.ghost  # what `_made` was made for
         self._made: dict[str, Overlay] = {}
         self._entities: dict[int, int] = {}  # by the id of each one's first component
 
@@ -213,7 +220,7 @@ class Layer:
 
 
 def _takeoff(motion: Motion, performer: Performer) -> float:
-    """Where none is marked, it is when the mass centre rises fastest."""
+    """Return the time of the take-off or, if none is marked, when the mass centre rises fastest."""
     if event := motion.first("takeoff", performer):
         return event.time
     rise = kinematics.rate(motion.time, kinematics.mass_centre(performer)[:, 2])
@@ -222,7 +229,7 @@ def _takeoff(motion: Motion, performer: Performer) -> float:
 
 
 def _support(motion: Motion, performer: Performer, moment: float) -> Floats:
-    """The middle of the lowest segments: one foot, both feet, or the hands."""
+    """Return the middle of the lowest segments: one foot, both feet, or the hands."""
     position, _ = motion.pose(performer, moment)
     weights = np.exp((position[:, 2].min() - position[:, 2]) / 0.03)
     return weights @ position / weights.sum()

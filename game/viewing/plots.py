@@ -1,4 +1,4 @@
-"""A motion's figures over time, in the units that they are shown in, and as files."""
+"""Plots of a motion's quantities over time, in display units, and saving them as files."""
 
 import csv
 import math
@@ -29,7 +29,10 @@ Plots = dict[str, Plot]  # by title
 
 
 def plots_of(motion: Motion, performer: int = 0) -> Plots:
-    """What can be worked out from the poses, then each recorded channel, which wins over it."""
+    """Return the plots derived from a performer's poses, then one for each recorded channel.
+
+    A recorded channel replaces a derived plot of the same title.
+    """
     one = motion.performers[performer]
     recorded = {
         re.sub(r"[\W_]+", " ", name).strip().capitalize(): _shown(channel)
@@ -64,14 +67,14 @@ def _shown(channel: Channel) -> Plot:
 
 
 def _labelled(names: Sequence[str], lines: Floats) -> dict[str, Floats]:
-    """A name that a file repeats is numbered, so that no line is lost."""
+    """Label lines by name, numbering any name that a file repeats so that no line is lost."""
     counts = Counter(names)
     labels = (x if counts[x] == 1 else f"{x} ({at})" for at, x in enumerate(names, start=1))
     return dict(zip(labels, lines, strict=True))
 
 
 def narrowed(plots: Plots, words: Sequence[str]) -> Plots:
-    """With only the lines that have one of these words in their labels."""
+    """Return the plots with only the lines that have one of these words in their labels."""
     kept: Plots = {}
     for title, (unit, lines) in plots.items():
         labels = [each for each in lines if any(word.lower() in each.lower() for word in words)]
@@ -112,7 +115,7 @@ def _write_table(path: Path, motion: Motion, plots: Plots) -> None:
 
 
 def _write_picture(path: Path, motion: Motion, plots: Plots) -> None:
-    from matplotlib import rc_context  # half a second, which only a picture should cost
+    from matplotlib import rc_context  # imported late, as it takes half a second
     from matplotlib.figure import Figure
 
     across = 1 if len(plots) < 4 else 2

@@ -1,4 +1,4 @@
-"""A Motion as a world that follows a timeline. Its water runs again from the poses."""
+"""Replaying a Motion in a world that follows a timeline. The water is simulated from the poses."""
 
 import math
 from functools import partial
@@ -20,8 +20,8 @@ from divesim.game.motion.performers import diver_of
 from divesim.game.motion.settings import BOARDS, Poolside, setting_of
 from divesim.game.simulation import water
 
-MEMORY = 128 * 2**20  # bytes of water kept to go back to
-PATIENCE = 0.05  # s
+MEMORY = 128 * 2**20  # bytes of water snapshots, kept for seeking back
+PATIENCE = 0.05  # s that a frame may spend on the water
 
 
 class Replay(Closing):
@@ -82,7 +82,11 @@ class Replay(Closing):
 
 
 def _spawn_board(prop: Prop, setting: Poolside, fulcrum: float) -> None:
-    """The links are the prop's own, so a recording opens however a board is divided today."""
+    """Spawn a recorded springboard.
+
+    It takes its links from the prop, so a recording still opens if boards are later divided
+    differently.
+    """
     count, link, level = len(prop.size), prop.size[0, 0], setting.place.height
     hinges = np.array([(link * at, prop.position[0, 0, 1], level) for at in range(-count, 0)])
     links = Skeleton(("link",) * count, tuple(range(-1, count - 1)), hinges, hinges)

@@ -19,7 +19,7 @@ FIXED = ("wide", "orbit")  # these follow nobody
 
 
 def _tracking(take: Take, azimuth: float) -> Camera:
-    """Falls with the subject, then draws back to take in the splash."""
+    """Fall with the subject, then draw back to take in the splash."""
     subject = take.subject
     low = float(ease(subject.steady(take.moment)[2], 8.0, 0.0))
     # Metres added to the frame, for the spray and for the diver under water.
@@ -43,7 +43,7 @@ def _front(take: Take) -> Camera:
 
 
 def _wide(take: Take) -> Camera:
-    """The whole motion, from one place. One that is wider than it is tall is seen from above."""
+    """Show the whole motion from one place, and from above if it is wider than it is tall."""
     corners = take.subject.corners
     length, width, height = np.ptp(corners, axis=0)
     elevation = 28 * float(ease(math.hypot(length, width) / height, 1, 6))
@@ -54,7 +54,7 @@ def _wide(take: Take) -> Camera:
 
 
 def _broadcast(take: Take) -> Camera:
-    """The wide shot, but on a field it goes with the ball, as television's does."""
+    """Show the wide shot or, on a field, follow the ball as television does."""
     if not take.subject.on_field:
         return _wide(take)
     target = take.subject.play(take.moment) * (1, 1, 0.5)
@@ -62,7 +62,7 @@ def _broadcast(take: Take) -> Camera:
 
 
 def _judge(take: Take) -> Camera:
-    """From a chair at the side, square to the action, through a lens that keeps it one size."""
+    """Watch from a chair at the side, square to the action, zooming to keep it one size."""
     subject = take.subject
     if subject.pool:
         top = subject.corners[:, 2].max()  # higher and farther out, to see past a high platform
@@ -82,7 +82,7 @@ def _overhead(take: Take) -> Camera:
 
 
 def _underwater(take: Take) -> Camera:
-    """From beside the entry. With no pool, it looks up from the ground."""
+    """Watch from under the water beside the entry. With no pool, look up from the ground."""
     subject = take.subject
     if not subject.pool:
         return replace(take.camera(take.aim, -50, -20, 50), distance=3.2 * subject.scale)
@@ -94,11 +94,11 @@ def _underwater(take: Take) -> Camera:
     return camera.seen_from((entry[0] + 1.6, entry[1] - 4.2, -2.2))
 
 
-def of_trial(shot: str, take: Take) -> Camera:
-    """Every shot of a trial holds the same box, each from its own side."""
+def crash_shot(shot: str, take: Take) -> Camera:
+    """Aim a shot of a crash. Every shot holds the same box, each from its own side."""
     subject = take.subject
     box = subject.corners if shot in FIXED else subject.focus(take.moment)
-    camera = take.camera(box.mean(axis=0), *TRIAL_SIDES[shot], lens=22).holding(box, take.size)
+    camera = take.camera(box.mean(axis=0), *CRASH_SIDES[shot], lens=22).holding(box, take.size)
     return replace(camera, distance=max(camera.distance, 1.0))
 
 
@@ -121,7 +121,7 @@ SHOTS: dict[str, Callable[[Take], Camera]] = {
     "orbit": _wide,
 }
 # Azimuth and elevation in degrees.
-TRIAL_SIDES = {
+CRASH_SIDES = {
     "follow": (-74, 8),
     "wide": (-50, 18),
     "judge": (-90, 0),

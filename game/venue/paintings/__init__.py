@@ -1,1 +1,1 @@
-"""The venue's pictures, painted on start so that they follow the pool file. All are by eye."""
+"""The venue's textures, painted at start-up to follow the pool file. All are tuned by eye."""

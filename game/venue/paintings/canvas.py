@@ -1,4 +1,4 @@
-"""What the paintings share."""
+"""Helpers that the paintings share."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,13 +15,13 @@ def ink(colour: ArrayLike, alpha: int = 255) -> tuple[int, ...]:
 def blank(
     size: tuple[int, int], colour: ArrayLike, alpha: int = 255
 ) -> tuple[Image.Image, ImageDraw.ImageDraw]:
-    """A transparent one is still of a colour: the one that cut-out edges fade to."""
+    """Make an image to draw on. If transparent, `colour` is what its cut-out edges fade to."""
     image = Image.new("RGBA", size, ink(colour, alpha))
     return image, ImageDraw.Draw(image)
 
 
 def pixels(colours: ArrayLike, alpha: ArrayLike = 1.0) -> Pixels:
-    """From colours of shape (..., 3) and their opacity, all from 0 to 1."""
+    """Convert colours of shape (..., 3) and their opacity, all from 0 to 1, to RGBA bytes."""
     colours = np.asarray(colours)
     result = np.empty((*colours.shape[:-1], 4), np.uint8)
     result[..., :3] = 255 * np.clip(colours, 0, 1)
@@ -30,5 +30,5 @@ def pixels(colours: ArrayLike, alpha: ArrayLike = 1.0) -> Pixels:
 
 
 def blend(start: ArrayLike, end: ArrayLike, share: ArrayLike) -> Floats:
-    """A colour for each share of the way from one to another."""
+    """Return a colour for each share of the way from `start` to `end`."""
     return np.add(start, np.clip(share, 0, 1)[..., None] * np.subtract(end, start))

@@ -16,7 +16,7 @@ SHADOW, STEELWORK = rgb("#141826"), rgb("#77809a")
 
 @lru_cache(maxsize=3)
 def bay(colour: str, outside: str) -> Pixels:
-    """One bay of the roof, above one of the wall: slats washed with light, under windows."""
+    """Paint one bay of the roof, above one of the wall: slats washed with light, under windows."""
     x, y = np.meshgrid(np.linspace(0, 1, 192), np.linspace(0, 1, 384), sparse=True)
     wash = np.exp(-(((x - 0.5) / 0.33) ** 2)) * np.interp(y, (0.36, 0.5, 1), (0, 0.95, 0.4))
     slats = 1 - 0.25 * (x * 24 % 1 < 0.25)

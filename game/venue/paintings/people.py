@@ -26,7 +26,7 @@ LEGS = "#2b3550 #22242a #46597a #8f8674"
 
 @lru_cache(maxsize=3)
 def crowd(seat_colour: str, taken: float) -> Pixels:
-    """Rows of seats, in blocks with an aisle between."""
+    """Paint rows of seats and spectators, in blocks with an aisle between."""
     random, shape = np.random.default_rng(1), (ROWS, BLOCKS * BLOCK)
     poses = np.where(random.random(shape) < taken, random.integers(POSES, size=shape), POSES)
     poses[:, np.arange(shape[1]) % BLOCK < AISLE] = POSES + 1
@@ -35,7 +35,7 @@ def crowd(seat_colour: str, taken: float) -> Pixels:
 
 @cache
 def officials(count: int) -> Pixels:
-    """In white shirts, with their hands down: a row from the front, above one from behind."""
+    """Paint the judges in white shirts, hands down: a row from the front above one from behind."""
     poses = np.arange(count)[None] % (POSES // 2)
     views = (("#000000", "#f4f4f0", *head, "#27304a") for head in ((SKINS, HAIRS), (DARK, DARK)))
     return np.vstack([_rows(poses, palettes, seats=False) for palettes in views])
@@ -54,7 +54,7 @@ def _rows(poses: Ints, palettes: tuple[str, ...], seats: bool) -> Pixels:
 
 @cache
 def _masks(seats: bool) -> Floats:
-    """For each pose, then an empty seat and an aisle: each pixel's parts, and its alpha."""
+    """Return each pixel's parts and alpha, for each pose, then an empty seat and an aisle."""
     random = np.random.default_rng(0)
     sheet = Image.new("L", (2 * WIDE, 2 * HIGH * (POSES + 2)), 255)
     for pose in range(POSES + 1):
@@ -73,7 +73,7 @@ def _masks(seats: bool) -> Floats:
 
 
 def _draw(draw: ImageDraw.ImageDraw, pose: int, seat: bool, random: np.random.Generator) -> None:
-    """Lengths are metres: x from the seat's middle, z from the floor."""
+    """Draw one pose's mask. Lengths are metres: x from the seat's middle, z from the floor."""
     scale = 2 * HIGH / HEIGHT
 
     def stroke(part: int, shade: float, width: float, *points: tuple[float, float]) -> None:

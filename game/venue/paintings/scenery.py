@@ -23,7 +23,7 @@ FAR_SEA, NEAR_SEA = ("#5f9cc8", "#8a5570"), ("#14588c", "#141c42")
 
 @cache
 def trees() -> Pixels:
-    """Crowns of leafy clumps, each lit from above and dark within."""
+    """Paint trees with crowns of leafy clumps, each lit from above and dark within."""
     side, random = 256, np.random.default_rng(2)
     picture = np.tile(pixels(blend(SHADE, SUNLIT, 0.3), alpha=0), (side, KINDS * side, 1))
     for middle in np.arange(KINDS) + 0.5:
@@ -52,7 +52,7 @@ def _in_ball(random: np.random.Generator, shape: tuple[int, int]) -> Floats:
 
 @cache
 def palms() -> Pixels:
-    """Leaning trunks, with fronds that arch and droop."""
+    """Paint palms with leaning trunks, and fronds that arch and droop."""
     side, random = 384, np.random.default_rng(3)
     image, draw = blank((KINDS * side, side), SHADE, alpha=0)
     along = np.linspace(0, 1, 22)[:, None]
@@ -75,7 +75,7 @@ def hills(dusk: bool) -> Pixels:
 
 @cache
 def bay(dusk: bool) -> Pixels:
-    """A city under hills, above the sea that mirrors it."""
+    """Paint a city under hills, above the sea that mirrors it."""
     random, land = np.random.default_rng(6), _ranges(dusk, (0.5, 0.28))
     draw, wall = ImageDraw.Draw(land), rgb(WALLS[dusk])
     lights = np.zeros(PANORAMA)
@@ -99,7 +99,7 @@ def bay(dusk: bool) -> Pixels:
 
 
 def _ranges(dusk: bool, heights: tuple[float, ...]) -> Image.Image:
-    """Ridges from far to near, at these shares of the picture's height."""
+    """Paint ridges from far to near, at these shares of the picture's height."""
     random, far, near = np.random.default_rng(7), rgb(FAR_HILLS[dusk]), rgb(NEAR_HILLS[dusk])
     image, draw = blank((PANORAMA, SKYLINE), far, alpha=0)
     x, waves = np.linspace(0, PANORAMA, 400), np.arange(1, 50)

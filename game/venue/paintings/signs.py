@@ -20,7 +20,7 @@ FLAG_GROUNDS = ("#f4f4f0", "#f4f4f0", "#f2c62c")
 
 
 def floor(pool: Pool) -> Pixels:
-    """Lanes along the pool, each ending in a bar."""
+    """Paint the pool's floor, with lanes along it that each end in a bar."""
     x = np.arange(0.5, 16 * pool.length) / 16 - pool.length / 2
     y = np.arange(0.5, 16 * pool.width)[:, None] / 16 - pool.width / 2
     from_stripe = np.abs(y % LANE - LANE / 2)
@@ -34,7 +34,7 @@ def floor(pool: Pool) -> Pixels:
 
 @lru_cache(maxsize=3)
 def numbers(texts: tuple[str, ...], colour: str) -> Pixels:
-    """Each text in its own square, side by side."""
+    """Paint each text in its own square, side by side."""
     side = 192
     image, draw = blank((side * len(texts), side), rgb(colour), alpha=0)
     for index, text in enumerate(texts):
@@ -44,7 +44,7 @@ def numbers(texts: tuple[str, ...], colour: str) -> Pixels:
 
 @lru_cache(maxsize=3)
 def hoarding(title: str, colour: str) -> Pixels:
-    """A panel with the title, and a pale one with the emblem."""
+    """Paint a panel with the title, and a pale one with the emblem."""
     side = 96
     image, draw = blank((HOARDING_ASPECT * side, side), rgb(colour))
     _letter(draw, title, (4.5 * side, side / 2), 0.52 * side, 8 * side, "white")
@@ -66,7 +66,7 @@ def screen(title: str, event: str, colour: str) -> Pixels:
 
 @lru_cache(maxsize=3)
 def mural(colour: str) -> Pixels:
-    """Ribbons of waves, each paler than the one above."""
+    """Paint ribbons of waves, each paler than the one above."""
     high, accent = 192, rgb(colour)
     turn = np.linspace(0, 2 * np.pi, MURAL_ASPECT * high, endpoint=False)
     depth = np.arange(high)[:, None]
@@ -82,7 +82,7 @@ def mural(colour: str) -> Pixels:
 
 @cache
 def flags() -> Pixels:
-    """Invented stripes, discs and arrows, with folds."""
+    """Paint invented flags of stripes, discs and arrows, with folds."""
     y, x = np.meshgrid(np.linspace(-1, 1, 32), np.linspace(-1.5, 1.5, 48), indexing="ij")
     designs = [
         np.digitize(y + 0.2 * np.sin(4 * x), (-0.1, 0.4)),
@@ -106,7 +106,7 @@ def _letter(
     room: float,
     colour: str,
 ) -> None:
-    """Bold, and smaller if it would be wider than its room."""
+    """Draw bold text, shrunk if it would be wider than `room`."""
     font = ImageFont.truetype(roboto("Bold"), size)
     font = font.font_variant(size=size * room / max(font.getlength(text), room))
     draw.text(middle, text, colour, font, "mm")
@@ -115,7 +115,7 @@ def _letter(
 def _emblem(
     draw: ImageDraw.ImageDraw, middle: tuple[float, float], size: float, colour: str
 ) -> None:
-    """Three waves."""
+    """Draw the emblem, which is three waves."""
     x = np.linspace(-0.5, 0.5, 24)
     for y in (-0.2, 0, 0.2):
         wave = middle + size * np.column_stack([x, y + 0.05 * np.sin(4 * np.pi * x)])

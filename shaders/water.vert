@@ -1,4 +1,4 @@
-// A vertex is only its number: see engine/render/lattice.py.
+// A vertex is only its number: see engine/render/water_mesh.py.
 #include "view.glsl"
 #include "field.glsl"
 uniform vec3 basin_low, basin_high;

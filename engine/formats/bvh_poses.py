@@ -1,4 +1,4 @@
-"""From a BVH file's channels to where each joint is in each frame."""
+"""Converting a BVH file's channels to each joint's pose in each frame."""
 
 import logging
 from pathlib import Path
@@ -18,7 +18,7 @@ _EVEN = 1e-3  # the share by which scales may differ and still be one
 
 
 def read(path: Path, fps: float | None = None) -> Motion:
-    """One performer for each ROOT, in the file's own units and axes. A position is a joint's."""
+    """Read a performer for each ROOT, in the file's units and axes. Positions are the joints'."""
     bvh = parse(path, fps)
     joints = bvh.joints
     kinds = np.array([kind for joint in joints for kind in joint.channels], dtype=np.int64)
@@ -56,7 +56,7 @@ def _skeleton(joints: list[Joint], first: int, prefix: str) -> Skeleton:
 
 
 def _resize(bvh: Bvh, kinds: Ints, firsts: Ints, path: Path) -> None:
-    """Multiplies all that hangs from a joint by its scale, if that leaves the bones rigid."""
+    """Apply each joint's scale to everything below it, if that leaves the bones rigid."""
     sizes: dict[int, float] = {-1: 1.0}
     unused = []
     for at, joint in enumerate(bvh.joints):
@@ -78,7 +78,7 @@ def _resize(bvh: Bvh, kinds: Ints, firsts: Ints, path: Path) -> None:
 
 
 def _adds(bvh: Bvh, firsts: Ints) -> bool:
-    """Whether position channels add to the offsets. If they replaced them, bones would vanish."""
+    """Return whether position channels add to the offsets, as when replacing would shrink bones."""
     shrunk = []
     for joint, first in zip(bvh.joints, firsts.tolist(), strict=False):
         placing = {first + at: kind for at, kind in enumerate(joint.channels) if kind < _ROTATION}
@@ -107,7 +107,7 @@ def _pose(
                 if kind < _ROTATION:
                     at[joint, kind] = value + adds * offsets[joint, kind]
                 elif kind < _SCALE and value:
-                    # Times a turn about axis i, where i, j and k are in cyclic order.
+                    # Multiply by a turn about axis i, where i, j and k are in cyclic order.
                     cos, sin = np.cos(value * np.pi / 360), np.sin(value * np.pi / 360)
                     i, j, k = 1 + kind % 3, 1 + (kind + 1) % 3, 1 + (kind + 2) % 3
                     a, b, c, d = turn[joint, 0], turn[joint, i], turn[joint, j], turn[joint, k]

@@ -1,4 +1,4 @@
-"""A BVH file's text as joints and a table of numbers, in its own units and axes."""
+"""Parsing a BVH file into joints and a table of numbers, in its own units and axes."""
 
 import logging
 import math
@@ -65,7 +65,7 @@ def parse(path: Path, fps: float | None = None) -> Bvh:
 
 
 def _rows(text: "_Text", frames: int, width: int, joints: int) -> Floats:
-    """The whole ones, up to the count. If some are missing or left over, that is a warning."""
+    """Read the complete rows, up to `frames`, and warn if some are missing or left over."""
     room = (len(text.data) - text.start) // (2 * width) + 1 if width else 0
     most = MOST_POSES // joints
     too_many = f"a skeleton of {joints:,} joints can have at most {most:,} frames"
@@ -106,7 +106,7 @@ class _Text:
             self.data = readable(path, MOST_BYTES).read_bytes()
         except OSError as error:
             raise self.fault(0, f"cannot be read: {error.strerror}") from None
-        self.cut = not self.data[-1:].isspace()  # perhaps, within its last number
+        self.cut = not self.data[-1:].isspace()  # the file may be cut off within its last number
         if not self.data.endswith((b"\n", b"\r")):
             self.data += b"\n"
         heading = _LAST_HEADING.search(self.data, 0, MOST_HEADER_BYTES)
@@ -152,7 +152,7 @@ class _Header:
         self._statements = _STATEMENT.finditer(self._header)
 
     def read(self, fps: float | None) -> tuple[list[Joint], int, float]:
-        """The joints, the count of frames, and the seconds between them."""
+        """Return the joints, the number of frames, and the seconds between frames."""
         while (words := self._next("MOTION").split(None, 1))[0].upper() != "MOTION":
             self._take(words[0], words[1] if len(words) > 1 else "")
         if self._open or not self._joints:
@@ -219,7 +219,7 @@ class _Header:
             raise self._fault(f"{what} is not a channel, such as Xposition or Zrotation") from None
 
     def _after(self, label: str) -> str:
-        """What follows this label, which must start the next statement."""
+        """Return the text after this label, which must start the next statement."""
         statement = self._next(f"{label}:")
         if not (found := re.match(f"(?i){label.replace(' ', ' ?')}[ \t]*:?", statement)):
             raise self._fault(f"expected {label}:, not {_quoted(statement)}")
@@ -258,8 +258,8 @@ def _quoted(text: str) -> str:
 def _fill(values: Floats, text: np.ndarray, start: int, powers: Floats) -> tuple:
     """Read lines of numbers into rows, several times as fast as `np.loadtxt`.
 
-    The text ends with a line's end. Gives the rows filled, why it stopped, where, and how many
-    numbers it had found on that line. Calls that pass the text on would double its time.
+    The text must end with a line break. Return the rows filled, why it stopped, where, and how many
+    numbers it had found on that line. It is one function, as passing the text on doubles its time.
     """
     at, one = np.uint64(start), np.uint64(1)  # unsigned, so that indexing needs no test of sign
     width, row, column = values.shape[1], 0, 0

@@ -1,4 +1,4 @@
-"""Tables of numbers as text, ten times as fast as Python's formatting."""
+"""Formatting tables of numbers as text, ten times as fast as Python's formatting."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -15,7 +15,7 @@ _WIDEST = 20  # characters of a sign, a whole part and a point
 
 
 def printed(rows: Floats, endings: tuple[str, ...], decimals: int) -> str:
-    """Each number, rounded and with no trailing zeros, and then the ending of its column."""
+    """Format a table: each number rounded, with no trailing zeros, then its column's ending."""
     rows = np.require(rows, float, ("C", "W"))  # so that one kernel serves all
     if rows.shape[1:] != (len(endings),):
         raise ValueError(f"{len(endings)} endings do not fit a table of {rows.shape}")
@@ -25,7 +25,7 @@ def printed(rows: Floats, endings: tuple[str, ...], decimals: int) -> str:
 
 
 def blocks(count: int, width: int) -> Iterator[slice]:
-    """Of a table's rows, so that work on a long one stays in the processor's cache."""
+    """Split a table's rows into slices, so that work on a long one stays in the CPU cache."""
     step = 1 + BLOCK // width
     return (slice(start, start + step) for start in range(0, count, step))
 

@@ -20,7 +20,7 @@ DOME = np.radians([30, 60, 90])  # the rings that close a cut
 
 @dataclass(frozen=True, eq=False)
 class Flesh:
-    """Figures of one build share one, and it is then written once."""
+    """A figure's skinned mesh. Figures of one build share it, so that it is written only once."""
 
     vertices: Floats  # (v, 3) m, in the pose of `joints` and `turns`
     normals: Floats
@@ -33,7 +33,7 @@ class Flesh:
 
 
 def solid(mesh: Mesh, size: Floats) -> Flesh:
-    """On one joint at the origin."""
+    """Return a mesh scaled to `size`, bound to a single joint at the origin."""
     faces = np.zeros(len(mesh.triangles), int)
     normals, weights = (
         unit(mesh.normals / (size + 1e-9)),
@@ -44,7 +44,7 @@ def solid(mesh: Mesh, size: Floats) -> Flesh:
 
 
 def bones(performer: Performer) -> Flesh:
-    """As they are drawn in the first frame."""
+    """Return a mesh of the performer's bones, as they are drawn in the first frame."""
     skeleton, turns = performer.skeleton, performer.orientation[0]
     drawn = Bones.of(skeleton, np.ones(3), 1.0)
     drawn.follow(Figure.posed(skeleton, performer.position[0], turns), 1.0)
@@ -65,7 +65,7 @@ def bones(performer: Performer) -> Flesh:
 
 
 def inherited(flesh: Flesh, performer: Performer, heir: Ints) -> Flesh:
-    """With each removed joint's flesh fixed to its heir, bent as it is in the first frame."""
+    """Rebind each removed joint's vertices to its heir, bent as they are in the first frame."""
     places = carried(performer, slice(None), performer.skeleton.joints)[0]
     to_bound = times(flesh.turns, inverse(performer.orientation[0]))[heir]
     joints = flesh.joints[heir] + rotate(to_bound, places - places[heir])
@@ -90,9 +90,9 @@ def inherited(flesh: Flesh, performer: Performer, heir: Ints) -> Flesh:
 
 
 def pieces(flesh: Flesh) -> Iterator[tuple[int, int, Floats, Floats, Ints]]:
-    """Each segment's triangles of each paint, with a dome over each cut so that no joint gapes.
+    """Yield a rigid piece for each segment and paint, with cuts capped so that no joint gapes.
 
-    Gives the segment, the paint, vertices from the joint in the rest pose, normals and triangles.
+    Each is the segment, the paint, rest-pose vertices relative to the joint, normals and triangles.
     """
     flesh = _closed(flesh)
     for (segment, paint), members in _groups(flesh.segment, flesh.paint):
@@ -137,7 +137,7 @@ def _closed(flesh: Flesh) -> Flesh:
 
 
 def _groups(first: Ints, second: Ints) -> Iterator[tuple[tuple[int, int], Ints]]:
-    """Each pair of values that occurs, and where."""
+    """Yield each pair of values that occurs, with the indices where it does."""
     base = int(second.max(initial=0)) + 1
     pairs = first.astype(int) * base + second
     for pair in np.unique(pairs).tolist():
@@ -145,7 +145,7 @@ def _groups(first: Ints, second: Ints) -> Iterator[tuple[tuple[int, int], Ints]]
 
 
 def _dome(edges: Floats, normals: Floats) -> tuple[Floats, Floats, Ints]:
-    """A strip from each edge of a rim, as (edges, 2, 3), to the top."""
+    """Build a dome over a rim, given as (edges, 2, 3), with a strip from each edge to the top."""
     lengths = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1)
     middle = np.average(edges.mean(axis=1), axis=0, weights=lengths)
     spokes = edges - middle

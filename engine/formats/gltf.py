@@ -108,7 +108,7 @@ class _File:
         samplers.append({"input": times, "output": self._accessor(track.values[distinct])})
 
     def _write_times(self, frames: bytes) -> tuple[int, Ints]:
-        """Their accessor, and which of them still differ in single precision."""
+        """Write key times. Return their accessor, and which still differ in single precision."""
         times = self._scene.time[np.frombuffer(frames, np.int64)].astype(np.float32)
         times, distinct = np.unique(times, return_index=True)
         return self._accessor(times, bounded=True), distinct
@@ -193,7 +193,7 @@ class _File:
 
 
 def _influences(flesh: Flesh) -> tuple[Ints, Floats]:
-    """The joints that move each vertex most, and their weights."""
+    """Return the joints that move each vertex most, and their weights."""
     entries = flesh.weights.tocoo()
     order = np.lexsort((-entries.data, entries.row))
     rank = np.arange(len(order)) - flesh.weights.indptr[entries.row[order]]

@@ -1,4 +1,4 @@
-"""A performer's poses joint by joint, as animation formats hold them, and with fewer joints."""
+"""Local joint poses, as animation formats hold them, and the removal of joints."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -18,7 +18,7 @@ STILL = 1e-5  # m, or the same in a quaternion's parts: less change than this is
 
 
 def local_poses(performer: Performer) -> tuple[Floats, Floats]:
-    """Each joint's translation and rotation in its parent's axes. A root's are in the world's."""
+    """Return each joint's translation and rotation in its parent's axes (a root's: the world's)."""
     parents = np.array(performer.skeleton.parents)
     places = carried(performer, slice(None), performer.skeleton.joints)
     is_root = (parents < 0)[:, None]
@@ -32,12 +32,12 @@ def local_poses(performer: Performer) -> tuple[Floats, Floats]:
 
 
 def changes(values: Floats) -> Bools:
-    """For each joint, whether these local values ever differ."""
+    """Return, for each joint, whether these local values change over time."""
     return np.ptp(values, axis=0).max(axis=-1) > STILL
 
 
 def branches(skeleton: Skeleton) -> dict[int, list[int]]:
-    """Each joint's children. Those of -1 are the roots."""
+    """Return each joint's children. The roots are listed as the children of -1."""
     children: dict[int, list[int]] = {joint: [] for joint in range(-1, len(skeleton.parents))}
     depths = {-1: 0}
     for joint, parent in enumerate(skeleton.parents):
@@ -49,14 +49,14 @@ def branches(skeleton: Skeleton) -> dict[int, list[int]]:
 
 
 def motionless(performer: Performer) -> list[int]:
-    """The joints, other than roots, that never move from their parents."""
+    """Return the joints, other than roots, that never move relative to their parents."""
     translation, rotation = local_poses(performer)
     still = ~changes(translation) & ~changes(rotation)
     return np.flatnonzero(still & (np.array(performer.skeleton.parents) >= 0)).tolist()
 
 
 def heirs(skeleton: Skeleton, removed: Collection[int]) -> Ints:
-    """For each joint, itself or else its nearest ancestor that is not removed. Roots stay."""
+    """Map each joint to itself or, if it is removed, its nearest kept ancestor. Roots are kept."""
     heir = np.arange(len(skeleton.parents))
     for joint, parent in enumerate(skeleton.parents):
         if joint in removed and parent >= 0:
@@ -65,7 +65,10 @@ def heirs(skeleton: Skeleton, removed: Collection[int]) -> Ints:
 
 
 def without(performer: Performer, heir: Ints) -> Performer:
-    """The other joints keep their paths, so one whose parent moved and is gone now slides."""
+    """Return the performer without the joints that `heir` maps to an ancestor.
+
+    The other joints keep their paths, so one whose moving parent was removed now slides.
+    """
     skeleton = performer.skeleton
     kept, index = np.unique(heir, return_inverse=True)
     ends = tips(skeleton).copy()

@@ -1,4 +1,4 @@
-"""Keyframes for each joint, and fewer of them within a tolerance.
+"""Keyframes for each joint, and their reduction within a tolerance.
 
 The tolerance holds in the world: at every frame, for each joint's orientation and for the place of
 each joint and tip. Errors add up along a limb, so each track is given only a share of it.
@@ -17,7 +17,7 @@ from divesim.engine.motion.figures import carried, leaves, tips
 from divesim.engine.runtime.kernels import kernel
 
 # Shares that sum to 1 are sure to hold, but errors seldom line up. Larger ones are tried first.
-DARING = (4.0, 2.8, 2.0, 1.4, 1.0)
+SHARE_SCALES = (4.0, 2.8, 2.0, 1.4, 1.0)
 SPARE = 0.98  # of a tolerance; the rest is for the rounding of numbers in a file
 WIDEST = np.cos(np.radians(120) / 2)  # between two keys, so that the short way is not in doubt
 
@@ -54,18 +54,18 @@ def every_frame(performer: Performer) -> Animation:
 def compressed(
     time: Floats, performer: Performer, tolerance: Deviation
 ) -> tuple[Animation, Deviation]:
-    """With the worst error that it has."""
+    """Return an animation with fewer keys within `tolerance`, and its worst error."""
     whole = every_frame(performer)
     distances, angles = _shares(performer, whole, tolerance)
-    for daring in DARING:
+    for scale in SHARE_SCALES:
         animation = Animation(
-            [thinned(time, *x) for x in zip(whole.translations, daring * distances, strict=True)],
-            [thinned(time, *x) for x in zip(whole.rotations, daring * angles, strict=True)],
+            [thinned(time, *x) for x in zip(whole.translations, scale * distances, strict=True)],
+            [thinned(time, *x) for x in zip(whole.rotations, scale * angles, strict=True)],
         )
         errors = []
         for error in _errors(time, performer, animation):
             errors.append(error)
-            if daring != DARING[-1] and np.greater(error, np.multiply(tolerance, SPARE)).any():
+            if scale != SHARE_SCALES[-1] and np.greater(error, np.multiply(tolerance, SPARE)).any():
                 break
         else:
             break
@@ -73,13 +73,13 @@ def compressed(
 
 
 def thinned(time: Floats, track: Track, tolerance: float) -> Track:
-    """From a key at every frame, to those that keep within so many metres or radians."""
+    """Reduce a track with a key at every frame, within `tolerance` metres or radians."""
     frames = _keys(time, np.ascontiguousarray(track.values, float), tolerance)
     return Track(frames, track.values[frames])
 
 
 def _shares(performer: Performer, whole: Animation, tolerance: Deviation) -> tuple[Floats, Floats]:
-    """For each joint's translation and rotation, errors that cannot add up to the tolerance."""
+    """Share out the tolerance among translations and rotations, so their errors stay within it."""
     skeleton = performer.skeleton
     moving = np.sum([[len(track.frames) > 1 for track in kind] for kind in whole], axis=0)
     above, below, reach = moving.copy(), np.zeros_like(moving), np.zeros(len(moving))
@@ -98,7 +98,7 @@ def _shares(performer: Performer, whole: Animation, tolerance: Deviation) -> tup
 
 
 def _errors(time: Floats, performer: Performer, animation: Animation) -> Iterator[Deviation]:
-    """The worst of each joint in turn, so that a miss is known early."""
+    """Yield each joint's worst error in turn, so that a miss is found early."""
     skeleton, poses = performer.skeleton, list[tuple[Floats, Floats]]()
     for joint, parent in enumerate(skeleton.parents):
         place, turn = (_played(time, kind[joint]) for kind in animation)
@@ -115,7 +115,7 @@ def _errors(time: Floats, performer: Performer, animation: Animation) -> Iterato
 
 
 def _played(time: Floats, track: Track) -> Floats:
-    """At every frame, as glTF and VRML interpolate."""
+    """Sample a track at every frame, interpolating as glTF and VRML do."""
     if (count := len(track.frames)) == 1:
         return track.values
     key, share = np.divmod(np.interp(time, time[track.frames], np.arange(count)), 1)
@@ -127,7 +127,7 @@ def _played(time: Floats, track: Track) -> Floats:
 
 @kernel
 def _keys(time: Floats, values: Floats, tolerance: float) -> Ints:
-    """From each key, reach as far as fits: by doubling the span, and then by halving the doubt."""
+    """Choose keys greedily: find the longest span that fits by doubling, then by bisection."""
     keys, last = [0], len(values) - 1
     while keys[-1] < last:
         start = keys[-1]

@@ -4,7 +4,7 @@ import re
 from typing import AnyStr
 
 MARKS = ".,"
-# Numbers that white space parts, in which M stands for one of the marks:
+# Patterns for numbers separated by white space, in which M stands for one of the marks:
 _EITHER = r"[-+]?[1-9]\d{0,2}M\d{3}(?!\S)"  # 1,234, which may be above or below a thousand
 _DECIMAL = rf"(?!{_EITHER})[-+]?(?:\d+N)*\d*M\d+(?:[eE][-+]?\d+)?(?!\S)"  # N is the other mark
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:M\d{3})+(?:M\d{3}|N\d*)(?!\S)"  # 1,234.5 or 1,234,567
@@ -14,7 +14,7 @@ _SPACED = re.compile(rf"(?m)^[-+]?[1-9]\d{{0,2}}(?:[{_SPACES}]\d{{3}})+(?=[.,]|$
 
 
 def is_decimal(mark: str, text: AnyStr) -> bool:
-    """Whether some number can only have this as its decimal mark, as 0,125 and 12,5 do."""
+    """Return whether some number can only have this as its decimal mark, as 0,125 and 12,5 do."""
     return bool(_search(_DECIMAL, mark, text))
 
 
@@ -29,7 +29,7 @@ def find_ambiguous(mark: str, text: AnyStr) -> re.Match[AnyStr] | None:
 
 
 def explain_ambiguous(word: str, decimal: str = "") -> str:
-    """Say how to mend such a number. `decimal` is the file's own decimal mark, if it has one."""
+    """Explain how to fix an ambiguous number. `decimal` is the file's decimal mark, if any."""
     whole, mark, rest = word[:-4], word[-4], word[-3:]
     return (
         f"the {'comma' if mark == ',' else 'point'} in {word!r} may be a thousands separator or a "
@@ -46,7 +46,7 @@ def without_spaces(cells: str) -> str:
 
 
 def without_thousands(mark: str, cells: str) -> str:
-    """Take this separator out of the numbers in which it parts groups of three digits."""
+    """Take this separator out of the numbers in which it separates groups of three digits."""
     grouped = _pattern(f"(?:{_GROUPED}|{_EITHER})", mark)
     return re.sub(grouped, lambda found: found[0].replace(mark, ""), cells)
 

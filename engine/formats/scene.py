@@ -1,4 +1,4 @@
-"""What glTF, VRML and X3D files are written from. It is in the world's axes, with z up."""
+"""The scene that glTF, VRML and X3D files are written from, in world axes with z up."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -51,7 +51,7 @@ class Scene:
         return sum(actor.animation.keys for actor in (*self.performers, *self.props))
 
     def compressed(self, tolerance: Deviation) -> tuple["Scene", Deviation]:
-        """With the worst error of any actor."""
+        """Return the scene with fewer keys within `tolerance`, and the worst error of any actor."""
         actors, errors = [], []
         for actor in (*self.performers, *self.props):
             animation, error = compressed(self.time, actor.performer, tolerance)

@@ -23,7 +23,7 @@ BLENDER = 'To import this BVH file into Blender, set Scale to 0.01 and tick "Upd
 
 
 def pose_table(motion: Motion) -> Iterator[str]:
-    """A row for each segment and each part of a prop, in each frame."""
+    """Yield CSV text with a row for each segment and each part of a prop, in each frame."""
     names = [name for each in motion.performers for name in _names(motion, each)]
     for prop in motion.props:
         parts = range(1, len(prop.size) + 1)
@@ -41,7 +41,7 @@ def pose_table(motion: Motion) -> Iterator[str]:
 
 
 def bvh(motion: Motion) -> Iterator[str]:
-    """In centimetres with y up, and with a ROOT for each performer."""
+    """Yield a BVH file's text, in centimetres with y up, and with a ROOT for each performer."""
     motion = _evenly_timed(motion)
     columns: list[Floats] = []
     yield "HIERARCHY\n"
@@ -57,7 +57,7 @@ def bvh(motion: Motion) -> Iterator[str]:
 
 
 def _hierarchy(motion: Motion, performer: Performer, columns: list[Floats]) -> Iterator[str]:
-    """Also adds each joint's channels to `columns`."""
+    """Yield a performer's HIERARCHY text, and add each joint's channels to `columns`."""
     skeleton, children = performer.skeleton, branches(performer.skeleton)
     assert skeleton.tips is not None
     ends = skeleton.tips - skeleton.joints
@@ -87,7 +87,7 @@ def _hierarchy(motion: Motion, performer: Performer, columns: list[Floats]) -> I
 
 
 def _angles(rotation: Floats) -> Floats:
-    """Degrees about x, z and y that run on from frame to frame, past whole turns and gimbal lock.
+    """Return degrees about x, z and y, continuous through whole turns and gimbal lock.
 
     The twist is chosen first. Whichever it is, the others then make up the rotation exactly.
     """
@@ -104,7 +104,7 @@ def _angles(rotation: Floats) -> Floats:
 
 
 def _evenly_timed(motion: Motion) -> Motion:
-    """As it is or, if its steps differ, sampled again at about the usual one."""
+    """Return the motion, resampled at about its median step if its steps are uneven."""
     steps = np.diff(motion.time)
     if not len(steps) or np.ptp(steps) < 1e-3 * steps.mean():
         return motion
@@ -125,6 +125,6 @@ def _names(motion: Motion, performer: Performer) -> list[str]:
 
 
 def _cell(name: str) -> str:
-    """Text that stays text in a spreadsheet."""
+    """Escape a name as a CSV cell that a spreadsheet will not take for a formula."""
     name = re.sub(r"^(?=\s*[-+=@])", "'", name)
     return '"{}"'.format(name.replace('"', '""')) if re.search(r'[",;\r\n\t]', name) else name

@@ -16,7 +16,7 @@ def reading(moment: float, duration: float) -> str:
 
 
 def clock(moment: float, duration: float, size: tuple[int, int], top: bool = False) -> Drawing:
-    """Its hand goes round once a second or, in a shorter motion, once in all.
+    """Draw a stopwatch whose hand turns once a second, or once in all for a shorter motion.
 
     It is at the bottom right of the picture, or else at the `top` right.
     """

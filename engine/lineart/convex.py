@@ -7,14 +7,14 @@ import numpy as np
 from divesim.engine.math.arrays import Floats, Ints
 from divesim.engine.runtime.kernels import kernel
 
-SAG = 0.05  # pixels between an arc and the chords that stand for it
+SAG = 0.05  # pixels between an arc and the chords that approximate it
 MARGIN = 1e-4  # pixels; a line that is no deeper than this in a hull is on its edge
 DIRECTIONS, HALVINGS = 24, 18  # in the search for where a hull passes to the next ellipse
 
 
 @kernel
 def trace(centres: Floats, axes: Floats, span: Ints) -> tuple[Floats, Ints, Ints]:
-    """The corners of each piece's silhouette, the quarter of each edge, and each piece's first.
+    """Trace silhouettes. Return their corners, each edge's quarter and each piece's first edge.
 
     The ovals are as `Projection.ellipsoids` gives them, and the quarters as `Arcs` takes them.
     """
@@ -61,7 +61,7 @@ def _outermost(centres: Floats, axes: Floats, first: int, stop: int, angle: floa
 
 @kernel
 def _parameter(axes: Floats, oval: int, angle: float) -> float:
-    """Of the point of an ellipse whose normal has this angle. It rises with the angle."""
+    """Return the parameter at which an ellipse's normal has this angle. It rises with the angle."""
     x, y = math.cos(angle), math.sin(angle)
     u, v = axes[oval, 0, 0] * x + axes[oval, 1, 0] * y, axes[oval, 1, 1] * y
     return angle + math.atan2(x * v - y * u, x * u + y * v)
@@ -89,7 +89,7 @@ def _add_arc(
 def crossings(
     ends: Floats, tasks: Ints, sides: Floats, firsts: Ints, boxes: Floats, exhaustive: bool
 ) -> tuple[Ints, Floats]:
-    """Each line and piece that cross, and the shares of the line from and to which it is inside.
+    """Return the (line, piece) pairs that cross, and the shares at which each enters and leaves.
 
     A task is three ranges: of lines, of pieces to try them on, and of pieces to leave out.
     Inside a piece, a x + b y + c > 0 for each of its `sides`. Unless the search is exhaustive, it
@@ -137,7 +137,7 @@ def _meet(box: tuple, boxes: Floats, piece: int) -> bool:
 
 @kernel
 def _inside(ends: Floats, line: int, sides: Floats, first: int, stop: int) -> tuple[float, float]:
-    """Cyrus and Beck's clipping."""
+    """Clip a line to a convex piece (Cyrus-Beck). Return the shares where it enters and leaves."""
     x0, y0, x1, y1 = ends[line, 0, 0], ends[line, 0, 1], ends[line, 1, 0], ends[line, 1, 1]
     enters, leaves = 0.0, 1.0
     for side in range(first, stop):

@@ -1,4 +1,4 @@
-"""Which lines show.
+"""Hidden-line removal.
 
 Of two parts that overlap on the page, one is wholly in front. So a thigh pressed into the chest
 keeps its whole outline, as an artist would draw it, where a depth test would break it up.
@@ -19,7 +19,7 @@ from divesim.engine.math.arrays import Bools, Floats, Ints
 
 TIE = 0.02  # m; of two parts nearer in depth than this, the later is in front
 ALIKE = 0.1  # colours that differ by more keep the line between them, even at a joint
-MARK = -1  # in place of the piece of a line that is no silhouette
+MARK = -1  # the piece number given to a line that is not part of a silhouette
 CRUMB = 0.3  # pixels; what a cut leaves of a line is dropped if it is shorter
 
 
@@ -70,7 +70,7 @@ def trace(solids: Solids, view: Projection, width: float) -> Traced:
 
 
 def unhidden(segments: Floats, view: Projection, seen: Silhouettes) -> tuple[Floats, Ints]:
-    """What shows on the page of some lines in the world, and which line each bit is of."""
+    """Return the visible parts of 3D lines on the page, and the line that each came from."""
     segments, left = view.ahead(segments)
     ends, lines = view.points(segments[left]), np.arange(left.sum())
     tasks = np.c_[lines, lines + 1, np.tile((0, len(seen.part), 0, 0), (len(lines), 1))]
@@ -83,12 +83,12 @@ def unhidden(segments: Floats, view: Projection, seen: Silhouettes) -> tuple[Flo
 
 
 def wash(solids: Solids, view: Projection) -> Fills:
-    """Their colours alone, part after part."""
+    """Return the solids' fills with no outlines, in order of part."""
     return _fills(solids, silhouettes_of(solids, view), np.arange(len(solids.parent)))
 
 
 def _lines(solids: Solids, view: Projection, seen: Silhouettes) -> tuple[Floats, Ints, Ints, Ints]:
-    """Each part's lines as if it were alone, with the quarter, part and piece of each."""
+    """Return each part's lines as if it were alone, with the quarter, part and piece of each."""
     pieces = np.arange(len(seen.part))
     stops = seen.part.searchsorted(seen.part, side="right")
     tasks = np.c_[seen.firsts[:-1], seen.firsts[1:], seen.layer, stops, pieces, pieces + 1]
@@ -105,8 +105,8 @@ def _lines(solids: Solids, view: Projection, seen: Silhouettes) -> tuple[Floats,
 
 
 def _uncut(ends: Floats, line: Ints, shares: Floats) -> tuple[Floats, Ints]:
-    """What is left of lines when these shares are cut from them, and which line each bit is of."""
-    # All on one ruler, where line n runs from 2n to 2n + 1.
+    """Cut these shares out of lines. Return the remaining bits, and the line each came from."""
+    # Lay all lines on one axis, where line n runs from 2n to 2n + 1.
     whole: Bools = np.ones(len(ends), bool)
     whole[line[shares[:, 1] - shares[:, 0] == 1]] = False
     real = whole[line] & (shares[:, 0] < shares[:, 1])
@@ -131,7 +131,7 @@ def _lengths(ends: Floats) -> Floats:
 
 
 def _in_oval(ends: Floats, centres: Floats, axes: Floats) -> Floats:
-    """The shares of each line from and to which it is inside an ellipsoid; equal if it misses."""
+    """Return the shares at which each line enters and leaves an ellipsoid; equal if it misses."""
     start, end = np.linalg.solve(axes, (ends - centres[:, None]).mT).transpose(2, 0, 1)
     along = end - start
     square = np.vecdot(along, along) + 1e-18
@@ -141,7 +141,7 @@ def _in_oval(ends: Floats, centres: Floats, axes: Floats) -> Floats:
 
 
 def _back_to_front(count: int, earlier: Ints, later: Ints, leads: Floats) -> Ints:
-    """Each part's place in the painting. Where parts cover each other in a ring, least is lost."""
+    """Return each part's place in painting order, breaking cycles where least overlap is lost."""
     back, front = np.where(leads > 0, (earlier, later), (later, earlier))
     weights = np.ceil(np.abs(leads)).astype(int)
     covering = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Solids that ride on a skeleton."""
+"""Solids attached to a skeleton, and posed with it."""
 
 from dataclasses import dataclass, replace
 
@@ -36,7 +36,7 @@ class Mannequin:
 
 
 def of_bones(skeleton: Skeleton, colour: Floats) -> Mannequin:
-    """For any skeleton: a rounded limb from each joint to the next, or to a tip."""
+    """Build a mannequin for any skeleton, with a rounded limb along each bone."""
     joints, parents, count = skeleton.joints, np.array(skeleton.parents), len(skeleton.parents)
     starts, ends, points = figures.bones(skeleton)
     children = ends[starts != ends]

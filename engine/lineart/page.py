@@ -1,4 +1,4 @@
-"""Flat art, which is written as SVG or drawn as pixels. x runs right and y down, in pixels."""
+"""2D drawings, written as SVG or drawn as pixels. x runs right and y down, in pixels."""
 
 from dataclasses import dataclass, field, replace
 
@@ -13,7 +13,7 @@ INK, PAPER = np.array([0.08, 0.09, 0.12]), np.ones(3)  # colours are sRGB, from 
 
 @dataclass(frozen=True)
 class Arcs:
-    """Which edges are chords of ellipses. Each goes clockwise, and lies within one quarter."""
+    """A record of which edges are chords of ellipses. Each runs clockwise within one quarter."""
 
     quarter: Ints  # (edges,) 4 × its ellipse + its quarter, or STRAIGHT
     ellipses: Floats  # (n, 2, 2), each from the unit circle
@@ -52,7 +52,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Drawing:
-    """Fills, then strokes, then labels, in a rectangle of a page that cuts them off."""
+    """Fills, strokes and labels, drawn in that order and clipped to a rectangle of a page."""
 
     size: tuple[int, int]
     fills: list[Fills] = field(default_factory=list)
@@ -63,7 +63,7 @@ class Drawing:
 
 @dataclass(eq=False)
 class Page:
-    """A component, drawn over the frame. Its owner may change it before each frame."""
+    """A component of drawings shown over the frame. Its owner may change it before each frame."""
 
     drawings: list[Drawing] = field(default_factory=list)
     opaque: bool = False  # on paper, in place of the scene

@@ -1,4 +1,4 @@
-"""From the world to a page: x right, y down and depth away from the eye, all in pixels."""
+"""Projection from the world to a page: x right, y down and depth away from the eye, in pixels."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +20,7 @@ class Projection:
 
     @cached_property
     def scale(self) -> float:
-        """Pixels for a metre at the target."""
+        """Pixels per metre at the camera's target."""
         return self.camera.focal_length(self.size) / self.camera.distance
 
     @cached_property
@@ -29,7 +29,10 @@ class Projection:
 
     @cached_property
     def matrix(self) -> Floats:
-        """For homogeneous columns. The fourth number is the distance ahead over the target's."""
+        """The world-to-page matrix, for homogeneous column vectors.
+
+        The fourth coordinate is a point's distance ahead divided by the target's.
+        """
         camera = self.camera
         axes = self.axes * [[1], [-1], [-1]]
         matrix = np.eye(4)
@@ -53,21 +56,22 @@ class Projection:
         return world[..., :3] / world[..., 3:]
 
     def faces(self, points: Floats, normals: Floats) -> Bools:
-        """Whether a surface is turned to the eye."""
+        """Return whether each surface faces the eye."""
         back = self.axes[2] if self.parallel else self.camera.eye - points
         return np.vecdot(normals, back) > 0
 
     def ahead(self, segments: Floats) -> tuple[Floats, Bools]:
-        """Lines (..., 2, 3) cut off where they come too near the eye, and whether any is left."""
+        """Clip lines (..., 2, 3) near the eye. Return them, and whether any of each is left."""
         clear = self._homogeneous(segments)[..., 3:] - 2 * self._nearest
         cut = (clear < 0) & (clear[..., ::-1, :] > 0)
         share = np.divide(clear, clear - clear[..., ::-1, :], np.zeros_like(clear), where=cut)
         return segments + share * (segments[..., ::-1, :] - segments), clear.max((-1, -2)) > 0
 
     def ellipsoids(self, centres: Floats, axes: Floats) -> tuple[Floats, Floats, Bools]:
-        """Their exact images, as centres and lower triangular axes, and which are in view.
+        """Project ellipsoids exactly. Return centres, axes and which are in view.
 
-        A triangle's first two columns trace the silhouette, with its depth.
+        The axes are lower triangular, and their first two columns trace the silhouette, with its
+        depth.
         """
         middle, spread = self._homogeneous(centres), self.matrix[:, :3] @ axes
         ahead = middle[:, 3] - np.linalg.norm(spread[:, 3], axis=1) > self._nearest

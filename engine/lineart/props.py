@@ -26,7 +26,7 @@ def tinted(colour: Floats, share: float = TINT) -> Floats:
 def solids_of(
     shape: Shape, size: Floats, position: Floats, turns: Floats, colour: Floats, view: Projection
 ) -> tuple[list[Solids], Floats]:
-    """The parts of a prop, and the lines that stand for the thinnest."""
+    """Return a prop's parts as solids, and as lines those too thin for that."""
     axes = turns * size[:, None] / 2
     if shape == "box" and size.min(axis=1).max() < STRAP:
         return [_straps(position, axes + turns * STRAP_GROWTH, colour)], np.empty((0, 2, 3))
@@ -38,7 +38,7 @@ def solids_of(
 
 
 def prism(sections: Floats, colour: Floats, view: Projection) -> Solids:
-    """Through rectangles (n, 4, 3), each anticlockwise about the way to the next."""
+    """Build a prism through rectangles (n, 4, 3), each anticlockwise about the way to the next."""
     turned = np.roll(sections, -1, axis=1)
     walls = np.stack([sections[:-1], turned[:-1], turned[1:], sections[1:]], axis=2)
     quads = np.r_[walls.swapaxes(0, 1).reshape(-1, 4, 3), sections[:1, ::-1], sections[-1:]]
@@ -49,7 +49,7 @@ def prism(sections: Floats, colour: Floats, view: Projection) -> Solids:
 
 
 def polygons(quads: Floats, colour: Floats, view: Projection, hem: np.ndarray) -> Solids:
-    """Flat and four-sided, as one part. What is behind the eye is cut away."""
+    """Build one part from flat quads, cutting away what is behind the eye."""
     edges, left = view.ahead(np.stack([quads, np.roll(quads, -1, axis=1)], axis=2))
     spare = edges[np.arange(len(edges)), left.argmax(axis=1)]
     points = np.where(left[..., None, None], edges, spare[:, None]).reshape(-1, 3)
@@ -90,7 +90,7 @@ def _dome(centre: Floats, axes: Floats, colour: Floats, _: Projection) -> Solids
 
 
 def _straps(centres: Floats, axes: Floats, colour: Floats) -> Solids:
-    """Each link is a part, so that a belt can pass both before and behind a body."""
+    """Build a strap with a part for each link, so a belt can pass in front of and behind a body."""
     count = len(centres)
     points = (centres[:, None] + BOX.reshape(8, 3) @ axes.mT).reshape(-1, 3)
     none = np.zeros(count, bool)

@@ -1,4 +1,4 @@
-"""Pieces as the eye sees them: convex polygons, each cut from a plane through its middle."""
+"""The pieces' silhouettes: convex polygons, each in a plane through its piece's middle."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ LEVELLING = 0.1  # of an oval's size squared; it keeps a short, wide piece's pla
 
 @dataclass(frozen=True)
 class Silhouettes:
-    """Of the pieces in view. They are in order of part and then of layer, farthest first."""
+    """The silhouettes of the pieces in view, ordered by part and then by layer, farthest first."""
 
     # For each oval, as `Projection.ellipsoids` gives them:
     centres: Floats
@@ -39,7 +39,7 @@ class Silhouettes:
         return pairs[:, 0], pairs[:, 1], shares
 
     def behind(self, points: Floats, piece: Ints) -> Floats:
-        """How far each pair of points lies beyond a piece's plane."""
+        """Return how far each pair of points lies behind a piece's plane."""
         a, b, c = self.planes[piece].T[..., None]
         return points[..., 2] - a * points[..., 0] - b * points[..., 1] - c
 
@@ -80,7 +80,7 @@ def silhouettes_of(solids: Solids, view: Projection) -> Silhouettes:
 
 
 def _layers(solids: Solids, view: Projection) -> Ints:
-    """Past a hem, a piece lies over the last if the hem is turned to the eye."""
+    """Return each piece's layer. After a hem it is above the last if the hem faces the eye."""
     first = solids.span[:, 0]
     axes = solids.axes[first]
     turned = view.faces(solids.centres[first], np.cross(axes[..., 0], axes[..., 1]))
@@ -88,7 +88,7 @@ def _layers(solids: Solids, view: Projection) -> Ints:
 
 
 def _planes(centres: Floats, squared_size: Floats) -> Floats:
-    """Fitted by least squares to the centres of each piece's ovals."""
+    """Fit a plane by least squares to the centres of each piece's ovals."""
     middle = centres.mean(axis=1)
     offsets = centres - middle[:, None]
     spread = offsets.mT @ offsets / centres.shape[1]

@@ -1,4 +1,4 @@
-"""What a line drawing is made from: parts, each a union of pieces, each the hull of some ovals.
+"""The solids of a line drawing: parts, each a union of pieces, each the hull of some ovals.
 
 An oval is an ellipsoid, which may be flat, or a point. The hull of two parallel ellipses is
 Willmert's non-uniform elliptic cylinder: his equation 4 joins the points whose tangents are
@@ -25,10 +25,10 @@ class Solids:
     span: Ints  # (pieces, 2), its first oval and the one past its last
     part: Ints
     colour: Floats  # (pieces, 3)
-    hem: Bools  # a line parts it from the piece before, which lies under its first oval
+    hem: Bools  # a line separates it from the piece before, which lies under its first oval
     # For each part:
     parent: Ints
-    joint: Ints  # the oval within which no line parts it from a parent of its colour
+    joint: Ints  # the oval within which no line separates it from a parent of its colour
     inked: Bools
     # Lines on the surface, which show where it is turned to the eye:
     marks: Floats = field(default_factory=lambda: np.empty((0, 3, 3)))  # two ends and a normal
@@ -36,18 +36,19 @@ class Solids:
 
 
 def loose(centres: Floats, axes: Floats, span: Ints, colour: Floats, hem: Bools) -> Solids:
-    """One part, joined to none."""
+    """Build Solids with a single part that has no parent."""
     colours, part = np.tile(colour, (len(span), 1)), np.zeros(len(span), int)
     alone = np.array([LOOSE]), np.zeros(1, int), np.ones(1, bool)
     return Solids(centres, axes, span, part, colours, hem, *alone)
 
 
 def spans(count: int, step: int, ovals: int) -> Ints:
-    """Of pieces that each have so many ovals, and start so many after the one before."""
+    """Return the spans of `count` pieces that each have `ovals` ovals and start `step` apart."""
     return step * np.arange(count)[:, None] + (0, ovals)
 
 
 def together(several: Sequence[Solids]) -> Solids:
+    """Merge several Solids into one, renumbering their ovals and parts."""
     nothing = loose(np.empty((0, 3)), np.empty((0, 3, 3)), spans(0, 1, 1), PAPER, np.empty(0, bool))
     ovals = parts = 0
     renumbered = []

@@ -48,7 +48,7 @@ def _drawing(drawing: Drawing) -> Element:
 
 
 def _fills(fills: Fills) -> Iterator[Element]:
-    """Neighbours of one colour share a path, so that no seam shows between them."""
+    """Yield the fills' paths. Neighbours of one colour share a path, so that no seam shows."""
     paths = _paths(fills.ends, fills.arcs, np.diff(fills.polygon, prepend=-1) > 0)
     coloured = zip(map(code_of, fills.colours), paths, strict=True)
     for colour, run in groupby(coloured, lambda pair: pair[0]):
@@ -64,7 +64,7 @@ def _strokes(strokes: Strokes) -> Element:
 
 
 def _chained(ends: Floats) -> tuple[Ints, Bools]:
-    """An order in which edges run on from one another, and where the pen must be lifted."""
+    """Return an order in which edges join end to start, and where the pen must be lifted."""
     count = len(ends)
     _, nearest = KDTree(ends[:, 0]).query(ends[:, 1], 4, distance_upper_bound=JOIN)
     followers, free = nearest.tolist(), [True] * count + [False]
@@ -81,7 +81,7 @@ def _chained(ends: Floats) -> tuple[Ints, Bools]:
 
 
 def _paths(ends: Floats, arcs: Arcs, lifted: Bools) -> list[str]:
-    """The path data from each lift of the pen to the next. One quarter's chords become one arc."""
+    """Return the path data between pen lifts. The chords of one quarter become one arc."""
     quarter = arcs.quarter
     starts = np.flatnonzero(lifted | (quarter == STRAIGHT) | (np.diff(quarter, prepend=-1) != 0))
     stops = np.r_[starts[1:], len(ends)][: len(starts)] - 1

@@ -1,1 +1,1 @@
-"""Small shared arithmetic. Look here before writing more."""
+"""Small shared maths functions. Look here before writing a new one."""

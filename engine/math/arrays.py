@@ -1,4 +1,4 @@
-"""Names for the array types used throughout, and what NumPy lacks."""
+"""Aliases for the array types used throughout, and array functions that NumPy lacks."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +9,6 @@ Bools = NDArray[np.bool_]
 
 
 def in_pairs(rows: ArrayLike) -> Floats:
-    """Each row with the next, along a new second axis: the segments of a line through points."""
+    """Pair each row with the next along a new second axis, giving a polyline's segments."""
     rows = np.asarray(rows)
     return np.stack([rows[:-1], rows[1:]], axis=1)

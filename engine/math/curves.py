@@ -7,10 +7,11 @@ from divesim.engine.math.arrays import Floats
 
 
 def glide(times: ArrayLike, points: ArrayLike, moments: Floats, ease: float = np.inf) -> Floats:
-    """Through each point at its time, with no jump in velocity. Past an end, it holds still.
+    """Sample at `moments` a curve that passes through each point at its time.
 
-    The velocity changes only within `ease` of a point, and is steady between. Two equal points
-    make a true stop. Each vector along the last axis of `points` is a curve of its own.
+    The velocity is continuous: it changes only within `ease` of a point, and is steady between. Two
+    equal points make a true stop, and past either end the curve holds still. Each vector along the
+    last axis of `points` is a separate curve.
     """
     times, points = np.asarray(times, float), np.asarray(points, float)
     if len(times) == 1:
@@ -38,6 +39,6 @@ def glide(times: ArrayLike, points: ArrayLike, moments: Floats, ease: float = np
 
 
 def smoothstep(share: Floats) -> Floats:
-    """From 0 to 1 with level ends."""
+    """Ease from 0 to 1, with zero slope at both ends."""
     share = np.clip(share, 0, 1)
     return share * share * (3 - 2 * share)

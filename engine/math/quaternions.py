@@ -10,7 +10,7 @@ IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
 
 
 def times(first: ArrayLike, second: ArrayLike) -> Floats:
-    """The turn `second`, and then `first`."""
+    """Multiply quaternions. The result rotates by `second`, and then by `first`."""
     (w, x, y, z), (a, b, c, d) = _parts(first), _parts(second)
     product = [
         w * a - x * b - y * c - z * d,
@@ -22,7 +22,7 @@ def times(first: ArrayLike, second: ArrayLike) -> Floats:
 
 
 def about(axis: ArrayLike, angle: ArrayLike) -> Floats:
-    """By so many radians, about an axis of length 1."""
+    """Return the rotation by `angle` radians about a unit axis."""
     half = np.asarray(angle)[..., None] / 2
     return np.concatenate([np.cos(half), np.sin(half) * axis], axis=-1)
 
@@ -39,7 +39,7 @@ def rotate(turn: ArrayLike, vector: ArrayLike) -> Floats:
 
 
 def between(start: Floats, end: Floats) -> Floats:
-    """The least turn from one direction to another. None, if either has no length."""
+    """Return the shortest rotation between two directions, or the identity if either is zero."""
     lengths = np.sqrt(np.vecdot(start, start) * np.vecdot(end, end))[..., None]
     # The nudge picks an axis for opposite directions.
     axis = np.cross(start, end + 1e-7 * end[..., (1, 2, 0)] * (1, 2, 3))
@@ -48,50 +48,53 @@ def between(start: Floats, end: Floats) -> Floats:
 
 
 def angle(first: Floats, second: Floats) -> Floats:
-    """Radians from one orientation to the other, the short way."""
+    """Return the smallest angle between two orientations, in radians."""
     gap = first - np.copysign(1, np.vecdot(first, second))[..., None] * second
     return 4 * np.arcsin(np.sqrt(np.vecdot(gap, gap)) / 2)
 
 
 def facing(turn: Floats) -> Floats:
-    """Radians about z from +x. It goes by the body's y axis, so leaning changes nothing."""
+    """Return the heading in radians about z from +x. It uses the y axis, so it ignores leaning."""
     left = rotate(turn, (0, 1, 0))
     return np.arctan2(-left[..., 0], left[..., 1])
 
 
 def mixed(start: Floats, end: Floats, share: ArrayLike) -> Floats:
-    """Part of the short way from each start to its end, or a little past it. Cheaper than slerp."""
+    """Interpolate linearly the short way and normalise (nlerp), which is cheaper than slerp.
+
+    `share` may go a little past 1.
+    """
     toward = np.copysign(1, np.vecdot(start, end)) * share
     turn = np.subtract(1, share)[..., None] * start + toward[..., None] * end
     return turn / np.sqrt(np.vecdot(turn, turn))[..., None]
 
 
 def slerp(start: Floats, end: Floats, share: Floats) -> Floats:
-    """Part of the short way from each start to its end, at a steady rate."""
+    """Interpolate the short way from each start to its end, at a constant angular rate."""
     arc, sign = angle(start, end) / 2 + 1e-12, np.copysign(1, np.vecdot(start, end))
     before, after = np.sin(arc * (1 - share)), sign * np.sin(arc * share)
     return (before[..., None] * start + after[..., None] * end) / np.sin(arc)[..., None]
 
 
 def continuous(turns: Floats) -> Floats:
-    """The same turns, each with the sign that is nearer to the one before it on the first axis."""
+    """Flip signs so that each quaternion is nearest to the one before it along the first axis."""
     flips = np.copysign(1, np.vecdot(turns[1:], turns[:-1]))
     signs = np.cumprod(np.concatenate([np.copysign(1, turns[:1, ..., 0]), flips]), axis=0)
     return turns * signs[..., None]
 
 
 def as_rotation(turns: Floats) -> Rotation:
-    """SciPy's, with all the turns in one row."""
+    """Convert to a SciPy Rotation, flattened to one dimension."""
     return Rotation.from_quat(turns.reshape(-1, 4), scalar_first=True)
 
 
 def matrices(turns: Floats) -> Floats:
-    """From a body's axes to the world's."""
+    """Convert to rotation matrices, from a body's axes to the world's."""
     return as_rotation(turns).as_matrix().reshape(*turns.shape[:-1], 3, 3)
 
 
 def quaternions_of(axes: Floats) -> Floats:
-    """The inverse of `matrices`."""
+    """Convert rotation matrices to quaternions; the inverse of `matrices`."""
     turns = Rotation.from_matrix(axes.reshape(-1, 3, 3))
     return turns.as_quat(scalar_first=True).reshape(*axes.shape[:-2], 4)
 

@@ -1,1 +1,1 @@
-"""Sound, lettering and video files."""
+"""Sound, text rendering and video files."""

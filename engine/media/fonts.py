@@ -8,17 +8,17 @@ Face = Literal["Regular", "Bold"]
 
 
 def roboto(face: Face) -> Path:
-    """It has Latin, Greek and Cyrillic letters."""
+    """Return the path of Roboto, which has Latin, Greek and Cyrillic letters."""
     return _folder("imgui_bundle") / "assets" / "fonts" / "Roboto" / f"Roboto-{face}.ttf"
 
 
 def dejavu(face: Face) -> Path:
-    """It has Arabic, Hebrew and many signs too."""
+    """Return the path of DejaVu Sans, which also has Arabic, Hebrew and many symbols."""
     name = "DejaVuSans-Bold.ttf" if face == "Bold" else "DejaVuSans.ttf"
     return _folder("matplotlib") / "mpl-data" / "fonts" / "ttf" / name
 
 
 def _folder(package: str) -> Path:
-    found = find_spec(package)  # and not imported, which is slow
+    found = find_spec(package)  # without importing it, which is slow
     assert found and found.origin
     return Path(found.origin).parent

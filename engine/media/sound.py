@@ -17,11 +17,12 @@ GLIDE = 0.15  # s for a loop to go most of the way to a new loudness
 
 
 def times(seconds: float) -> Samples:
+    """Return the time of each sample in a sound of this length."""
     return (np.arange(round(seconds * RATE)) / RATE).astype(np.float32)
 
 
 def coloured(samples: Samples, spectrum: Sequence[tuple[float, float]]) -> Samples:
-    """Filtered to these decibels at these frequencies, and scaled to a power of 1.
+    """Filter samples to a spectrum of (Hz, dB) points, and scale them to a power of 1.
 
     The filter wraps round, so noise made this way loops with no seam.
     """
@@ -39,13 +40,13 @@ def noise(
 
 
 def ring(seconds: float, pitch: float, life: float, rise: float = 0.0) -> Samples:
-    """A sine that dies away, and whose pitch grows by `rise` times itself each second."""
+    """Return a decaying sine whose pitch grows by `rise` times its first value each second."""
     time = times(seconds)
     return np.sin(2 * np.pi * pitch * time * (1 + rise * time / 2)) * np.exp(-time / life)
 
 
 def scattered(seconds: float, grains: Sequence[Samples], starts: Iterable[float]) -> Samples:
-    """Short sounds laid at these times. One that runs off the end comes back at the start."""
+    """Mix short sounds into a track at these start times, wrapping round at the end."""
     length = round(seconds * RATE)
     track = np.zeros(2 * length, np.float32)
     for grain, start in zip(grains, starts, strict=True):
@@ -60,11 +61,11 @@ class _Voice:
     speed: float = 1.0
     loops: bool = False
     loudness: float = 0.0  # of a loop, on its way to `gain`
-    at: float = 0.0  # samples in
+    at: float = 0.0  # playback position, in samples
 
 
 class Mixer:
-    """One thread may call `render` while another calls the rest."""
+    """Mixes one-shot and looping sounds. One thread may `render` while another calls the rest."""
 
     def __init__(self) -> None:
         self.muted = False
@@ -83,12 +84,12 @@ class Mixer:
             voice.gain, voice.speed = gain, speed
 
     def hush(self) -> None:
-        """Drop all that is not a loop."""
+        """Stop every sound that is not a loop."""
         with self._lock:
             self._once.clear()
 
     def render(self, count: int) -> Samples:
-        """The next samples, in two channels, from -1 to 1."""
+        """Return the next `count` stereo samples, from -1 to 1."""
         with self._lock:
             for voice in [each for each in self._once if each.at >= len(each.samples)]:
                 self._once.remove(voice)
@@ -103,7 +104,7 @@ class Mixer:
             voice.at += voice.speed * count
             if voice.loops:
                 voice.at %= len(voice.samples)
-        return np.tanh(mix) * (not self.muted)  # which rounds off what would clip
+        return np.tanh(mix) * (not self.muted)  # tanh softens peaks that would clip
 
 
 def _read(voice: _Voice, places: NDArray[np.float64]) -> Samples:

@@ -18,7 +18,7 @@ CHECK = 3.0  # s between looks at the device
 
 
 class Speaker:
-    """A thread of its own opens the device, so that a slow or a dead one never holds up a frame."""
+    """Plays a Mixer from its own thread, so that a slow or dead device never holds up a frame."""
 
     def __init__(self, mixer: Mixer) -> None:
         self._mixer = mixer
@@ -35,7 +35,7 @@ class Speaker:
         reported = False
         while not self._closing.is_set():
             with suppress(miniaudio.MiniaudioError), _open_device() as device:
-                self._mixer.hush()  # what was played to nobody
+                self._mixer.hush()  # drop sounds queued while there was no device
                 next(feed := self._feed())
                 device.start(feed)
                 # miniaudio does not always say that a device has gone. It just stops asking.

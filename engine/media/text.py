@@ -16,7 +16,7 @@ from divesim.engine.runtime.errors import BadInput
 
 
 class Typeface:
-    """Each letter comes from the first of the font files that has it."""
+    """A list of fonts. Each letter comes from the first of the font files that has it."""
 
     def __init__(self, files: Sequence[str]) -> None:
         self._font = font_manager.get_font(files)
@@ -25,14 +25,14 @@ class Typeface:
         return self._set(text, size).get_width_height()[0] / 64
 
     def ink(self, text: str, size: float) -> tuple[Image.Image, float]:
-        """How much of each pixel the text covers, and how far down its baseline is."""
+        """Render text, and return its coverage image and the baseline's distance from the top."""
         font = self._set(text, size)
         font.draw_glyphs_to_bitmap()
         image = Image.fromarray(font.get_image())
         return image, image.height - 1 - font.get_descent() / 64
 
     def wrap(self, text: str, size: float, room: float) -> list[str]:
-        """At spaces or, in a script that has none, between any two letters."""
+        """Wrap text to lines `room` wide, at spaces or, if there are none, between any letters."""
         lines, words = [""], text.split()[::-1]
         while words:
             word = words.pop()
@@ -55,7 +55,10 @@ class Typeface:
 
 
 def covering(text: str, preferred: Sequence[Path]) -> tuple[list[str], str]:
-    """These fonts and those of the system's that the text needs; then the letters in none."""
+    """Return the font files needed for this text, and the letters that no font has.
+
+    The files are the preferred ones, followed by any system fonts that supply missing letters.
+    """
     letters = unicodedata.normalize("NFC", text)
     lacking = {letter for letter in letters if unicodedata.category(letter) not in ("Cc", "Cf")}
     files = [str(path) for path in preferred]
@@ -78,7 +81,10 @@ def _among(letters: set[str], font: FT2Font) -> set[str]:
 
 
 def _installed() -> Iterator[tuple[str, FT2Font]]:
-    """Plain bold faces first. Matplotlib's own list would miss a font that was just installed."""
+    """Yield the system's fonts, plain bold faces first.
+
+    They are searched for afresh, since Matplotlib's own list would miss a newly installed font.
+    """
 
     def rank(file: str) -> tuple[bool, bool, str]:
         name = Path(file).name.lower()

@@ -17,7 +17,7 @@ def write_png(path: Path, frame: Pixels) -> None:
 
 
 def write_gif(path: Path, frames: Iterable[Pixels], rate: int) -> None:
-    """GIF counts in hundredths of a second, so `rate` should divide 100."""
+    """Write a looping GIF. `rate` should divide 100, since GIF counts in hundredths of a second."""
     images = (_dithered(Image.fromarray(_packed(frame))) for frame in frames)
     next(images).save(
         path, "GIF", save_all=True, append_images=images, duration=1000 / rate, loop=0
@@ -25,21 +25,24 @@ def write_gif(path: Path, frames: Iterable[Pixels], rate: int) -> None:
 
 
 def _packed(frame: Pixels) -> Pixels:
-    """A frame is often a view into RGBA, which is twice as quick to copy a colour at a time."""
+    """Return a contiguous copy of a frame.
+
+    A frame is often a view into RGBA, which is twice as quick to copy one channel at a time.
+    """
     return np.dstack(np.unstack(frame, axis=-1))
 
 
 def _dithered(image: Image.Image) -> Image.Image:
-    """In 256 colours. An octree keeps small bright things, which the default method loses."""
+    """Dither to 256 colours, by octree, since the default method loses small bright things."""
     return image.quantize(palette=image.quantize(method=Image.Quantize.FASTOCTREE))
 
 
 def write_mp4(
     path: Path, frames: Iterable[Pixels], rate: int, sound: Callable[[int], Samples] | None = None
 ) -> None:
-    """H.264 in yuv420p, which needs even sides: an odd side gains a copy of its last pixel.
+    """Write an H.264 film in yuv420p, padding an odd side with a copy of its last pixel.
 
-    After each frame, `sound` is asked for as many samples as that lasts.
+    That format needs even sides. After each frame, `sound` is asked for that frame's samples.
     """
     import av  # slow to import, and only films need it
 

@@ -19,14 +19,14 @@ def leaves(skeleton: Skeleton) -> Ints:
 
 
 def tips(skeleton: Skeleton) -> Floats:
-    """With none given, a segment ends as far beyond its centre as its joint is before it."""
+    """Return each segment's tip: the skeleton's own, or else its joint mirrored in its centre."""
     return 2 * skeleton.centres - skeleton.joints if skeleton.tips is None else skeleton.tips
 
 
 def bones(skeleton: Skeleton) -> tuple[Ints, Ints, Floats]:
-    """The segments that each starts and ends on, and the point where it ends.
+    """Return each bone's start segment, end segment and end point.
 
-    One runs to each child's joint, and then one to the tip of each segment that has no child.
+    A bone runs to each child's joint, and then one to the tip of each segment that has no child.
     """
     parents = np.array(skeleton.parents)
     children, last = np.flatnonzero(parents >= 0), leaves(skeleton)
@@ -35,7 +35,7 @@ def bones(skeleton: Skeleton) -> tuple[Ints, Ints, Floats]:
 
 
 def carried(performer: Performer, segments: Ints | slice, points: Floats) -> Floats:
-    """Where points of the rest pose are in each frame, each fixed to its segment."""
+    """Return each frame's position of some rest-pose points, each fixed to its segment."""
     arms = points - performer.skeleton.centres[segments]
     if not arms.any():
         return performer.position[:, segments]
@@ -49,7 +49,7 @@ def at_frames(performer: Performer, frames: Ints) -> Performer:
 
 
 def in_axes(turns: Floats, axes: Floats) -> Floats:
-    """The same quaternions, for points that have been multiplied by the matrix `axes`."""
+    """Convert quaternions to suit points that have been multiplied by the matrix `axes`."""
     matrix = np.eye(4)
     matrix[1:, 1:] = axes
     return turns @ matrix.T
@@ -58,7 +58,7 @@ def in_axes(turns: Floats, axes: Floats) -> Floats:
 def transformed(
     performer: Performer, axes: Floats, scale: float = 1.0, shift: ArrayLike = 0.0
 ) -> Performer:
-    """Its rest pose and its poses turned and scaled, and then its poses moved."""
+    """Rotate and scale a performer's rest pose and poses, then move its poses by `shift`."""
     skeleton, matrix = performer.skeleton, scale * axes.T
     joints, centres, ends = (
         x @ matrix for x in (skeleton.joints, skeleton.centres, tips(skeleton))

@@ -1,4 +1,4 @@
-"""Taking a world to any of its steps: back to a snapshot, then forward from there."""
+"""Seeking to any step of a world, by restoring a snapshot and stepping forward from it."""
 
 import math
 import time
@@ -22,7 +22,10 @@ Snapshot = TypeVar("Snapshot", bound=Sized)
 
 
 class History(Generic[Snapshot]):
-    """For a world at its first step, all of whose changing state `save` and `restore` cover."""
+    """Snapshots of a world, for seeking to any step.
+
+    The world must be at its first step, and `save` and `restore` must cover all its changing state.
+    """
 
     def __init__(
         self,
@@ -41,7 +44,7 @@ class History(Generic[Snapshot]):
         return sum(snapshot.nbytes for snapshot in self._snapshots.values())
 
     def go_to(self, step: int, patience: float = math.inf) -> None:
-        """After `patience` seconds it stops short, and the next call carries on."""
+        """Take the world to `step`. After `patience` seconds, stop; the next call carries on."""
         world, deadline = self._world, time.perf_counter() + patience
         world.activate()
         nearest = max(kept for kept in self._snapshots if kept <= step)
@@ -56,7 +59,7 @@ class History(Generic[Snapshot]):
                 self._keep()
 
     def work_ahead(self, last: int) -> bool:
-        """Run a little of the way to the snapshots not yet taken, if there are any."""
+        """Simulate a little way towards the next snapshot. Return False if all are taken."""
         latest = max(self._snapshots)
         if latest >= last - last % SPACING:
             return False
@@ -69,17 +72,18 @@ class History(Generic[Snapshot]):
         return True
 
     def disturb(self, step: int, action: Callable[[], None]) -> None:
-        """Have this happen whenever the world leaves that step."""
+        """Schedule `action` to run whenever the world steps on from `step`."""
         self._disturbances.setdefault(step, []).append(action)
         self._forget_after(step)
 
     def undisturb(self) -> None:
+        """Remove every scheduled action, and the snapshots that they affected."""
         if self._disturbances:
             self._forget_after(min(self._disturbances))
             self._disturbances.clear()
 
     def make_room(self) -> None:
-        """Let go of the snapshots. They are taken again as they are needed."""
+        """Rewind and free every snapshot but the first. They are taken again when needed."""
         self._forget_after(0)
 
     def _forget_after(self, step: int) -> None:

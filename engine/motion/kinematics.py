@@ -1,4 +1,4 @@
-"""What can be worked out from a performer's poses. Each result has a row for each frame."""
+"""Quantities computed from a performer's poses. Each result has a row for each frame."""
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -9,16 +9,16 @@ from divesim.engine.math.quaternions import as_rotation, facing, matrices
 from divesim.engine.motion import Performer
 from divesim.engine.motion.figures import at_frames
 
-BLOCK = 1000  # frames at a time, where each needs kilobytes to be worked out in
+BLOCK = 1000  # frames computed at a time, since each needs kilobytes of working memory
 
 
 def find(skeleton: Skeleton, word: str) -> int | None:
-    """The first segment with this word in its name."""
+    """Return the index of the first segment with this word in its name, or None."""
     return next((at for at, name in enumerate(skeleton.names) if word in name.lower()), None)
 
 
 def head(skeleton: Skeleton) -> int:
-    """The segment so named or, with none, the highest."""
+    """Return the index of the segment named as the head, or else of the highest."""
     named = find(skeleton, "head")
     return int(skeleton.centres[:, 2].argmax()) if named is None else named
 
@@ -28,7 +28,7 @@ def rate(time: Floats, values: Floats) -> Floats:
 
 
 def mass_centre(performer: Performer) -> Floats:
-    """With no masses known, each segment weighs as much as it is far from its parent."""
+    """Return the mass centre. Without masses, weight each segment by distance from its parent."""
     weights, skeleton = performer.mass, performer.skeleton
     if weights is None:
         apart = skeleton.centres - skeleton.centres[np.maximum(skeleton.parents, 0)]
@@ -37,12 +37,12 @@ def mass_centre(performer: Performer) -> Floats:
 
 
 def heading(performer: Performer) -> float:
-    """Radians about z from +x to where it first faces. Leaning or a handstand changes nothing."""
+    """Return the first frame's heading, in radians about z from +x. It ignores any lean."""
     return float(facing(performer.orientation[0, 0]))
 
 
 def somersault_and_twist(performer: Performer, segment: int) -> tuple[Floats, Floats]:
-    """Radians that a segment has turned forward, and about its own length to the left."""
+    """Return a segment's forward rotation and its leftward twist about its length, in radians."""
     ahead = Rotation.from_euler("z", -heading(performer))
     axes = (ahead * as_rotation(performer.orientation[:, segment])).as_matrix()
     somersault = np.unwrap(np.arctan2(axes[:, 0, 2], axes[:, 2, 2]))
@@ -51,14 +51,14 @@ def somersault_and_twist(performer: Performer, segment: int) -> tuple[Floats, Fl
 
 
 def bends(performer: Performer) -> Floats:
-    """Radians by which each segment is turned from its parent."""
+    """Return the angle in radians between each segment and its parent."""
     parents = np.maximum(performer.skeleton.parents, 0)
     alike = np.vecdot(performer.orientation, performer.orientation[:, parents])
     return 2 * np.arccos(np.abs(alike).clip(max=1))
 
 
 def inertia_and_momentum(time: Floats, performer: Performer) -> tuple[Floats, Floats]:
-    """The whole body's inertia tensor and angular momentum about its mass centre, in world axes."""
+    """Return the body's inertia tensor and angular momentum about its mass centre (world axes)."""
     inertia, momentum = np.empty((len(time), 3, 3)), np.empty((len(time), 3))
     for start in range(0, len(time), BLOCK):
         frames = np.arange(max(start - 1, 0), min(start + BLOCK + 1, len(time)))  # rates need ends

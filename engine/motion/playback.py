@@ -14,7 +14,7 @@ FASTEST = 60.0  # m/s; a faster move is a cut, and strikes no water
 
 @dataclass(frozen=True)
 class Track:
-    """Goes on the entity of a Figure, which then takes this thing's poses."""
+    """A component that makes the Figure on its entity follow a performer's or prop's poses."""
 
     thing: Performer | Prop
 
@@ -24,8 +24,8 @@ def spawn(thing: Performer | Prop, skeleton: Skeleton, *components: object) -> i
     return esper.create_entity(figure, Track(thing), *components)
 
 
-class StrokeSystem(esper.Processor):
-    """Moves the figures that a fluid feels through each step. It keeps nothing between steps."""
+class HullPoseSystem(esper.Processor):
+    """Moves each figure that has a Hull at every step, for the water. It keeps no state."""
 
     def __init__(self, world: World, motion: Motion) -> None:
         self._world, self._motion = world, motion
@@ -54,6 +54,6 @@ class PoseSystem(esper.Processor):
 
 
 def install(world: World, motion: Motion) -> None:
-    """The world's time counts from the motion's first frame."""
-    world.add(Stage.PHYSICS, StrokeSystem(world, motion))
+    """Add the playback systems. The world's time counts from the motion's first frame."""
+    world.add(Stage.PHYSICS, HullPoseSystem(world, motion))
     world.add(Stage.SKIN, PoseSystem(world, motion))

@@ -20,7 +20,7 @@ class Tag:
 
 
 class Recorder(esper.Processor):
-    """Keeps a frame of these figures from each step. `channels` hold live views of values."""
+    """Records a frame of these figures at each step. `channels` hold live views of values."""
 
     def __init__(self, entities: list[int], channels: dict[str, Channel]) -> None:
         self._channels = channels
@@ -29,10 +29,10 @@ class Recorder(esper.Processor):
             for each in entities
         ]
         self._views: dict[object, Floats] = {name: each.values for name, each in channels.items()}
-        for role, figure in self._figures:
-            self._views[role, "position"] = figure.position
-            self._views[role, "orientation"] = figure.orientation
-        # Not lists of arrays, which are slow to join and leave the heap in small pieces.
+        for tag, figure in self._figures:
+            self._views[tag, "position"] = figure.position
+            self._views[tag, "orientation"] = figure.orientation
+        # Byte arrays, since lists of arrays are slow to join and fragment the heap.
         self._rows = {key: bytearray() for key in self._views}
         self._frames = 0
         self.process(0.0)
@@ -43,7 +43,7 @@ class Recorder(esper.Processor):
         self._frames += 1
 
     def motion(self, fixtures: list[Prop], events: list[Event]) -> Motion:
-        """What has been recorded so far. Fixtures are props of one frame, which never move."""
+        """Return the recording so far. `fixtures` are props of one frame, which never move."""
         rows = {
             key: np.frombuffer(self._rows[key], view.dtype).reshape(-1, *view.shape).copy()
             for key, view in self._views.items()
@@ -53,12 +53,12 @@ class Recorder(esper.Processor):
             Prop(prop.name, prop.size, self._held(prop.position), self._held(prop.orientation))
             for prop in fixtures
         ]
-        for role, figure in self._figures:
-            poses = rows[role, "position"], rows[role, "orientation"]
-            if role.size:
-                props.append(Prop(role.name, np.tile(role.size, (len(figure.position), 1)), *poses))
+        for tag, figure in self._figures:
+            poses = rows[tag, "position"], rows[tag, "orientation"]
+            if tag.size:
+                props.append(Prop(tag.name, np.tile(tag.size, (len(figure.position), 1)), *poses))
             else:
-                performers.append(Performer(role.name, figure.skeleton, *poses))
+                performers.append(Performer(tag.name, figure.skeleton, *poses))
         return Motion(
             time=STEP * np.arange(self._frames),
             performers=tuple(performers),

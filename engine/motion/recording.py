@@ -164,7 +164,7 @@ class _Writer:
 
 
 class _Reader:
-    """Raises ValueError for whatever does not fit."""
+    """Reads a Motion from an archive, and raises ValueError for anything invalid."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
@@ -258,7 +258,7 @@ class _Reader:
         }
 
     def _array(self, name: str, *shape: int) -> Floats:
-        """A side of -1 may be of any length."""
+        """Read an array and check its shape and values. A side of -1 may be of any length."""
         _need(f"{name}.npy" in self._sizes, f"{name} is missing")
         with self._archive.open(f"{name}.npy") as file:
             try:
@@ -275,7 +275,10 @@ class _Reader:
 
 
 def _packs_well(array: Floats) -> bool:
-    """Poses are mostly noise to deflate, which takes ten times as long as storing them."""
+    """Return whether a sample of the array compresses enough to be worth deflating.
+
+    Poses hardly compress, and deflating them takes ten times as long as storing them.
+    """
     sample = array[:: 1 + array.nbytes // SAMPLE].tobytes()
     return len(zlib.compress(sample, 1)) < 0.75 * len(sample)
 

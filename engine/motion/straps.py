@@ -12,7 +12,7 @@ OVERLAP = 0.004  # m, which closes the gap on the outside of a bend
 
 
 def strap(name: str, points: Floats, across: Floats, colour: str) -> Prop:
-    """Through (frames, n, 3) points. Each link lies with its width as near `across` as it can."""
+    """Build a strap through (frames, n, 3) points, with its width as near `across` as it can be."""
     middle, along, length = _links(points[:, :-1], points[:, 1:])
     aim = between(X, along)
     _, y, z = np.moveaxis(rotate(inverse(aim), across), -1, 0)
@@ -23,7 +23,7 @@ def strap(name: str, points: Floats, across: Floats, colour: str) -> Prop:
 
 
 def rods(name: str, starts: Floats, ends: Floats, width: float, colour: str) -> Prop:
-    """Round ones, each from a start to an end; both are (frames, n, 3)."""
+    """Build round rods, each from a start to an end; both are (frames, n, 3)."""
     middle, along, length = _links(starts, ends)
     size = np.tile([width, width, 1], (middle.shape[1], 1))
     prop = Prop(name, size, middle, between(Z, along), "cylinder", colour)
@@ -35,7 +35,7 @@ def _links(starts: Floats, ends: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _sized(prop: Prop, stretch: Floats) -> Prop:
-    """With its greatest size as its own, and with no stretch if that never changes."""
+    """Return the prop at its greatest size, with a stretch only if its size changes."""
     most = stretch.max(axis=0) + 1e-9
     changing = stretch / most if np.ptp(stretch, axis=0).max() > 1e-6 else None
     turns = continuous(prop.orientation)

@@ -1,4 +1,4 @@
-"""The one clock of a playback: where it stands in a motion, and how it moves."""
+"""The playback clock: its position in a motion, its speed, and whether it loops."""
 
 from dataclasses import dataclass, field
 
@@ -30,7 +30,7 @@ class Timeline:
 
     @property
     def ended(self) -> bool:
-        """Whether it stands at the end that it plays towards."""
+        """Whether playback has reached the end, or the start when playing in reverse."""
         return self.time == (self.end if self.speed >= 0 else self.start)
 
     def reset(self) -> None:
@@ -40,7 +40,7 @@ class Timeline:
         self.time = min(max(time, self.start), self.end)
 
     def step(self, count: int) -> None:
-        """Pause this many of the motion's own frames later, or earlier if it is negative."""
+        """Pause, and move `count` of the motion's frames forward, or back if it is negative."""
         self.paused = True
         # From between two frames, the first step reaches the nearer one in that direction.
         if count > 0:
@@ -59,6 +59,6 @@ class Timeline:
         self.seek(time)
 
     def follow(self, other: "Timeline") -> None:
-        """Carry on from where another stands, and as it plays."""
+        """Copy another timeline's position, speed, and pause and loop settings."""
         self.speed, self.paused, self.loop = other.speed, other.paused, other.loop
         self.seek(other.time)

@@ -14,18 +14,18 @@ from divesim.engine.scene import Mesh
 from divesim.engine.water.fluid import FluidColumns, Singles
 
 REFRACTIVE_INDEX = 1.333
-RAYS = 1.5  # along the side of a texel
+RAYS = 1.5  # rays along the side of a texel
 UNDER_FOAM = 0.25  # the share of light that full foam lets through
 
 
 def refracted(sun: Floats) -> Floats:
-    """The direction of the sun as seen from under flat water."""
+    """Return the direction of the sun as seen from under flat water."""
     level = sun[:2] / REFRACTIVE_INDEX
     return np.append(level, np.sqrt(1 - level @ level))
 
 
 def open_to_sun(fluid: FluidColumns, sun: Floats, casters: Iterable[Mesh]) -> Singles:
-    """1 for each column in the sun, and 0 for each in the shadow of a mesh."""
+    """Return 1 for each column in the sun, and 0 for each in the shadow of a mesh."""
     image = Image.new("L", fluid.height.shape[::-1], 1)
     draw = ImageDraw.Draw(image)
     for mesh in casters:
@@ -38,21 +38,21 @@ def open_to_sun(fluid: FluidColumns, sun: Floats, casters: Iterable[Mesh]) -> Si
 
 
 def shade(light: Singles, fluid: FluidColumns, sun: Floats, points: Floats) -> None:
-    """Darken the columns whose light these points stop."""
+    """Darken the columns that these points shade."""
     i, j = _entries(fluid, sun, points).astype(int).T
     inside = (i >= 0) & (j >= 0) & (i < light.shape[0]) & (j < light.shape[1])
     light[i[inside], j[inside]] = 0
 
 
 def _entries(fluid: FluidColumns, sun: Floats, points: Floats) -> Floats:
-    """Where the sun's rays through these points meet the surface, counted in columns."""
+    """Return where the sun's rays through these points meet the surface, in column units."""
     wet, z = refracted(sun), points[:, 2:]
     run = np.maximum(z, 0) * sun[:2] / max(sun[2], 0.05) + np.minimum(z, 0) * wet[:2] / wet[2]
     return (points[:, :2] - run - fluid.origin) / fluid.spacing
 
 
 def caustics(surface: Singles, light: Singles, fluid: FluidColumns, size: int) -> Singles:
-    """Light on the floor, where flat water in the sun gives 1, in about size × size texels.
+    """Return the light on the floor in about size × size texels. Flat sunlit water gives 1.
 
     `surface` holds each column's two slopes and its foam, and `light` how much sun it has.
     """
@@ -104,7 +104,7 @@ def _trace(floor: Singles, surface: Singles, light: Singles, throw: np.float32) 
 
 @kernel(fastmath=True)
 def slopes(height: Singles, foam: Singles, spacing: float) -> Singles:
-    """Each column's slopes along x and y, its foam and its height, as (nx, ny, 4)."""
+    """Return each column's slopes along x and y, its foam and its height, as (nx, ny, 4)."""
     nx, ny = height.shape
     surface = np.empty((nx, ny, 4), np.float32)
     per_run = np.float32(0.5 / spacing)

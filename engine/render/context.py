@@ -29,7 +29,7 @@ def _create(**settings: Any) -> moderngl.Context:
 
 
 def window_context() -> moderngl.Context:
-    """The context of the window that has just been opened."""
+    """Return the context of the window that has just been opened."""
     return _create()
 
 

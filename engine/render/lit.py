@@ -1,4 +1,4 @@
-"""The world in its light, from above the water, below it, or both at once."""
+"""The lit 3D pass, which draws the world from above the water, below it, or both at once."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from divesim.engine.math.arrays import Floats
-from divesim.engine.render.cast import Cast, in_sight
 from divesim.engine.render.caustics import refracted
+from divesim.engine.render.drawables import Drawables, in_sight
 from divesim.engine.render.noise import noise
 from divesim.engine.render.programs import Geometry, Programs
 from divesim.engine.render.resources import Copies, Target, texture, translucent
 from divesim.engine.render.shadows import ShadowMap
 from divesim.engine.render.solids import Solid
-from divesim.engine.render.spray import Sheet, SwarmCopy
+from divesim.engine.render.spray import SpraySheet, SwarmCopy
 from divesim.engine.render.strokes import StrokesCopy
 from divesim.engine.render.view import View, corners_of
 from divesim.engine.render.water import WaterCopy, level_at
@@ -43,17 +43,17 @@ CLOUD_DRIFT, RIPPLE_DRIFT = (0.0006, 0), (0.041, 0.016, -0.048, -0.028)  # of th
 class Frame:
     camera: Camera
     target: Target  # cleared; its alpha is sharpness, and the lens blurs what has less than 1
-    scale: float  # its pixels along the side of a shown one
+    scale: float  # target pixels along the side of a displayed pixel
     time: float  # s
-    between: float  # how far that lies between the last two steps, 0 to 1
+    between: float  # how far the frame lies between the last two steps, 0 to 1
     strokes: Sequence[StrokesCopy]  # for the water to show; the renderer draws them in the air
 
 
-class Lit:
+class LitPass:
     def __init__(self, programs: Programs) -> None:
         size = programs.settings.shadow_size
         self._programs = programs
-        self._cast = Cast(programs)
+        self._drawables = Drawables(programs)
         self._waters = Copies(Basin, partial(WaterCopy, programs))
         self._drops = Copies(Particles, partial(SwarmCopy, programs, "drop"))
         self._bubbles = Copies(Bubbles, partial(SwarmCopy, programs, "bubble"))
@@ -68,7 +68,7 @@ class Lit:
     def draw(self, frame: Frame) -> None:
         view, camera = View.of(frame.camera, frame.target), frame.camera
         self._fit(frame.target)
-        self._cast.update(view)
+        self._drawables.update(view)
         fluids = [fluid for _, fluid in esper.get_component(FluidColumns)]
         waters = list(zip(self._waters.current(), fluids, strict=False))
         for water, fluid in waters:
@@ -78,8 +78,8 @@ class Lit:
         if above:
             self._focus(frame, view)
             lowest = min((fluid.height.min() for _, fluid in waters), default=-np.inf)
-            movers = [each for each in self._cast.movers if each.box[1, 2] > lowest]
-            _draw(view, [*movers, *self._cast.scenery], "FINE")
+            movers = [each for each in self._drawables.movers if each.box[1, 2] > lowest]
+            _draw(view, [*movers, *self._drawables.scenery], "FINE")
         # A change of target sets a software driver's threads drawing while the water is prepared.
         self._mirror.begin()
         drops, bubbles = self._drops.current(), self._bubbles.current()
@@ -88,8 +88,10 @@ class Lit:
             for swarm in drops + bubbles:
                 swarm.update(lag, sun, view.eye)
             if below or view.outside(water.box) < 0:
-                figures = [copy.skin.points for copy in self._cast.skins]
-                water.update(fluid, lag, sun, [copy.mesh for copy in self._cast.casters], figures)
+                figures = [copy.skin.points for copy in self._drawables.skins]
+                water.update(
+                    fluid, lag, sun, [copy.mesh for copy in self._drawables.casters], figures
+                )
                 if above:
                     self._draw_top(frame, view, water)
                 if below:
@@ -100,18 +102,18 @@ class Lit:
             for swarm in drops:
                 if len(swarm.points):
                     self._sheet.draw(view, swarm, camera.axes @ sun)
-            self._cast.draw_ghosts(view)
+            self._drawables.draw_ghosts(view)
 
     def _fit(self, target: Target) -> None:
         if target is not self._target:
             context, settings = self._programs.context, self._programs.settings
             self._target, size = target, target.size
-            self._sheet = Sheet(self._programs, target)
+            self._sheet = SpraySheet(self._programs, target)
             self._mirror = Target(context, np.multiply(size, settings.mirror_scale))
             self._beyond = Target(context, np.multiply(size, settings.refraction_scale))
 
     def _light(self, frame: Frame, view: View) -> Floats:
-        """Set the light and cast its shadows. Returns the way to the sun."""
+        """Set the light's uniforms and draw its shadow maps. Return the direction of the sun."""
         light = next((each for _, each in esper.get_component(Lighting)), FINE_DAY)
         sun = unit(np.asarray(light.sun, dtype=float))
         if light is not self._lighting:
@@ -123,18 +125,20 @@ class Lit:
             cloud_drift=np.multiply(CLOUD_DRIFT, frame.time) % 1,
             ripple_drift=np.multiply(RIPPLE_DRIFT, frame.time) % 1,
         )
-        casters = self._cast.casters
+        casters = self._drawables.casters
         if self._shadowed != (light, casters):
             self._shadowed = (light, casters)
             self._scenery_shadow.cast(sun, 2 * light.softness, casters)
-        movers = in_sight(view, [m for m in self._cast.movers if m.box[1, 2] > 0], SHADOW_REACH)
+        movers = in_sight(
+            view, [m for m in self._drawables.movers if m.box[1, 2] > 0], SHADOW_REACH
+        )
         self._figure_shadow.cast(sun, light.softness, movers)
         self._scenery_shadow.bind()
         self._figure_shadow.bind()
         return sun
 
     def _focus(self, frame: Frame, view: View) -> None:
-        """Look through the camera's own lens."""
+        """Use this view, with the camera's depth of field."""
         view.use(self._programs)
         height = view.target.size[1]
         self._programs.set(
@@ -160,7 +164,7 @@ class Lit:
         self._draw_dry(self._begin(view.into(self._mirror, ABOVE_WATER, -1)))
         self._programs.bind(mirror=self._mirror.texture, beyond=self._beyond.texture)
         self._focus(frame, view)
-        boxes = [each.box for each in self._cast.movers + self._cast.ghosts]
+        boxes = [each.box for each in self._drawables.movers + self._drawables.ghosts]
         boxes += [each.box for each in strokes]
         sunken = [corners_of(box) for box in boxes if box[0, 2] < 0]
         sunken += [swarm.points for swarm in self._bubbles.current()]
@@ -178,24 +182,24 @@ class Lit:
         self._draw_wet(frame, replace(view, kept=UNDER_WATER), immersed=True)
 
     def _draw_dry(self, view: View) -> None:
-        """What is in the air, as the water shows it."""
-        scenery = [copy for copy in self._cast.scenery if copy.mesh.reflected]
-        _draw(view, [*self._cast.movers, *scenery])
+        """Draw what is above the water, for the surface to reflect or refract."""
+        scenery = [copy for copy in self._drawables.scenery if copy.mesh.reflected]
+        _draw(view, [*self._drawables.movers, *scenery])
         self._draw_sky(view)
         if self._programs.settings.detail:
             self._draw_swarms(self._drops.current())
 
     def _draw_wet(self, frame: Frame, view: View, immersed: bool) -> None:
-        """What is in the water. `immersed` says that the eye is too."""
+        """Draw what is under the water. `immersed` says that the eye is too."""
         view.use(self._programs)
         self._programs.set(immersed=immersed)
         own = view.target is frame.target
-        _draw(view, self._cast.movers, "WET", *["FINE"] * own)
+        _draw(view, self._drawables.movers, "WET", *["FINE"] * own)
         if own:
-            _draw(view, [copy for copy in self._cast.scenery if copy.box[0, 2] < -0.05], "WET")
+            _draw(view, [copy for copy in self._drawables.scenery if copy.box[0, 2] < -0.05], "WET")
         if own or not immersed or self._programs.settings.detail:
             self._draw_swarms(self._bubbles.current())
-            self._cast.draw_ghosts(view, "WET")
+            self._drawables.draw_ghosts(view, "WET")
 
     def _draw_sky(self, view: View, *switches: str) -> None:
         self._programs.set(from_clip=np.linalg.inv(view.to_clip))
@@ -227,7 +231,7 @@ def _draw(view: View, solids: list[Solid], *switches: str) -> None:
 
 
 def _sides(camera: Camera) -> tuple[bool, bool]:
-    """Whether the eye sees the air, and the water from within. At the surface it sees both."""
+    """Return whether the eye sees from above water, and from below. At the surface it does both."""
     for _, (fluid, _) in esper.get_components(FluidColumns, Basin):
         eye = camera.eye
         level, margin = level_at(fluid, eye), 1.2 * camera.near + 0.05
@@ -236,7 +240,7 @@ def _sides(camera: Camera) -> tuple[bool, bool]:
 
 
 def _through_snells_window(camera: Camera) -> Camera:
-    """A wide view from the surface, of the part of the sky that an eye under water is facing."""
+    """Return a wide camera at the surface, aimed at the sky that an eye under water is facing."""
     ahead = -camera.axes[2] * (1, 1, 0)
     place = camera.eye * (1, 1, 0) + 0.8 * abs(camera.eye[2]) * ahead
     wide = Camera(place + 0.9 * ahead + UP, field_of_view=math.radians(118), up=camera.axes[1])

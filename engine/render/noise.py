@@ -7,9 +7,9 @@ SIZE = 256
 
 
 def noise() -> NDArray[np.float32]:
-    """A ripple's two slopes, cloud and froth, each with mean 0 and deviation 1."""
+    """Return four noise layers, with mean 0 and deviation 1: two ripple slopes, cloud and froth."""
     across, along = np.meshgrid(np.fft.rfftfreq(SIZE, 1 / SIZE), np.fft.fftfreq(SIZE, 1 / SIZE))
-    waves = np.hypot(across, along)  # to a side of the texture
+    waves = np.hypot(across, along)  # per side of the texture
     white = np.fft.rfft2(np.random.default_rng(4).normal(size=(3, SIZE, SIZE)))
     ripple = white[0] * np.exp(-((waves / 22) ** 2)) / (3 + waves) ** 1.2
     cloud = white[1] / (2 + waves) ** 1.75 * (waves > 0)

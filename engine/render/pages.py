@@ -1,4 +1,4 @@
-"""Flat art on the GPU, pixel for pixel at any quality."""
+"""Drawing line-art pages on the GPU, at full resolution whatever the quality."""
 
 import functools
 
@@ -27,7 +27,7 @@ class PageCopy:
         self._lettering = PlacardCopy(programs, self._placard)
 
     def draw(self, origin: tuple[int, int], size: tuple[int, int]) -> None:
-        """Over the frame that has this lower left corner and size."""
+        """Draw the page over the frame that has this lower left corner and size."""
         context = self._programs.context
         output = context.fbo
         output.viewport = output.scissor = whole = (*origin, *size)
@@ -64,7 +64,7 @@ class PageCopy:
 
 
 def _triangles(fills: Fills) -> np.ndarray:
-    """A fan from the first corner of each polygon."""
+    """Triangulate each polygon as a fan from its first corner."""
     ends = fills.ends[..., :2]
     hubs = ends[fills.polygon.searchsorted(fills.polygon), :1]
     corners = np.concatenate([hubs, ends], axis=1).reshape(-1, 2)

@@ -1,4 +1,4 @@
-"""Flat pictures over the frame."""
+"""Drawing flat pictures over the frame."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ class PlacardCopy:
         self._screen = Screen(programs)
 
     def draw(self, origin: tuple[int, int], size: tuple[int, int]) -> None:
-        """Over the frame that has this lower left corner and size."""
+        """Draw the placard over the frame that has this lower left corner and size."""
         programs, placard = self._programs, self.placard
         if placard.pixels is not self._uploaded:
             self._uploaded = placard.pixels

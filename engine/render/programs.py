@@ -31,7 +31,7 @@ def _source(name: str) -> str:
 
 
 class Programs:
-    """Each is compiled when it is first asked for."""
+    """A cache of shader programs, each compiled when it is first asked for."""
 
     def __init__(
         self, context: moderngl.Context, settings: Settings = SETTINGS[Quality.LOW]
@@ -65,7 +65,7 @@ class Programs:
             self._write(name, np.asarray(value, dtype=np.float32).tobytes())
 
     def fix(self, **values: ArrayLike) -> None:
-        """Likewise, but as constants, so a change compiles every program again.
+        """Set uniforms as compile-time constants, so a change recompiles every program.
 
         Software OpenGL would fetch a uniform anew for every few pixels.
         """
@@ -76,7 +76,7 @@ class Programs:
             self._uniforms.clear()
 
     def bind(self, **textures: moderngl.Texture) -> None:
-        """Give samplers these textures. Unit 0 is left to whoever draws after the frame."""
+        """Bind textures to samplers by name. Unit 0 is left for code that draws after the frame."""
         for name, texture in textures.items():
             unit = self._units.setdefault(name, len(self._units) + 1)
             self._write(name, np.int32(unit).tobytes())

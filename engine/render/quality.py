@@ -1,4 +1,4 @@
-"""How much a picture may cost. Quality never reaches the simulation, and needs no OpenGL."""
+"""The quality levels and their settings. They never affect the simulation, and need no OpenGL."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A frame from start to end, the same for a window and for a film."""
+"""The renderer, which draws a whole frame in the same way for a window and for a film."""
 
 from contextlib import nullcontext
 from functools import cached_property, partial
@@ -9,7 +9,7 @@ import numpy as np
 
 from divesim.engine.ecs.schedule import Stage, World
 from divesim.engine.lineart.page import Page
-from divesim.engine.render.lit import Frame, Lit
+from divesim.engine.render.lit import Frame, LitPass
 from divesim.engine.render.pages import PageCopy
 from divesim.engine.render.placards import PlacardCopy
 from divesim.engine.render.programs import Programs, Screen
@@ -27,7 +27,7 @@ CLIP_DISTANCE = 0x3000  # GL_CLIP_DISTANCE0
 class Renderer:
     """Draws the current world, which needs one Camera. It serves any number of worlds in turn.
 
-    After a frame, `output` is bound for whoever draws over it, and they may change any state.
+    After a frame, `output` is bound for code that draws over it, which may change any state.
     """
 
     def __init__(self, context: moderngl.Context, size: tuple[int, int], quality: Quality) -> None:
@@ -46,7 +46,7 @@ class Renderer:
         self._placards = Copies(Placard, partial(PlacardCopy, programs))
         self._pages = Copies(Page, partial(PageCopy, programs))
         self._screen = Screen(programs)
-        self._lit = Lit(programs)
+        self._lit = LitPass(programs)
         self.resize(self.size)
 
     def resize(self, size: tuple[int, int]) -> None:
@@ -77,14 +77,14 @@ class Renderer:
         context.gc()
 
     def read(self) -> Pixels:
-        """The frame just drawn, as RGB."""
+        """Return the frame just drawn, as RGB."""
         width, height = self.size
-        # With alpha, since to leave it out takes the driver twice as long.
+        # Read alpha too, since leaving it out takes the driver twice as long.
         data = self.output.read(viewport=(*self.origin, width, height), components=4)
         return np.frombuffer(data, np.uint8).reshape(height, width, 4)[::-1, :, :3]
 
     def take_cost(self) -> float | None:
-        """Seconds that the GPU took over the last timed picture, or None if there is no new one.
+        """Return the GPU's seconds for the last timed picture, or None if there is no new one.
 
         It leaves out the simulation, the skinning and the wait for vsync, which a lower quality
         would not shorten. It waits for that picture, so it is cheapest just before the next.

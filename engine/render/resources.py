@@ -20,7 +20,7 @@ OPAQUE = moderngl.DEPTH_TEST | moderngl.CULL_FACE
 class Copies(Generic[Component, Copy]):
     """One GPU copy for each component of a kind, kept as long as the current world has it.
 
-    A world's Reserve counts as having it, though it is not drawn.
+    Components in the world's Reserve keep their copies too, but are not drawn.
     """
 
     def __init__(self, kind: type[Component], upload: Callable[[Component], Copy]) -> None:
@@ -44,7 +44,7 @@ def interleave(*columns: ArrayLike) -> NDArray[np.float32]:
 
 
 def texture(context: moderngl.Context, pixels: NDArray, repeat: bool = False) -> moderngl.Texture:
-    """A texture of uint8 or float32 pixels, shaped (rows, columns, channels)."""
+    """Create a texture from uint8 or float32 pixels, shaped (rows, columns, channels)."""
     rows, columns, channels = pixels.shape
     result = context.texture(
         (columns, rows), channels, np.ascontiguousarray(pixels), dtype=f"f{pixels.itemsize}"
@@ -54,12 +54,12 @@ def texture(context: moderngl.Context, pixels: NDArray, repeat: bool = False) ->
 
 
 def stream(context: moderngl.Context) -> moderngl.Buffer:
-    """A buffer for `refill`."""
+    """Create a dynamic buffer to use with `refill`."""
     return context.buffer(reserve=256, dynamic=True)
 
 
 def refill(buffer: moderngl.Buffer, data: NDArray) -> None:
-    """With fresh storage, so as not to wait for a frame that still reads the old."""
+    """Write data to fresh storage, so as not to wait for a frame that still reads the old."""
     buffer.orphan(data.nbytes)
     buffer.write(np.ascontiguousarray(data))
 
@@ -82,7 +82,7 @@ class Target:
 
 @contextmanager
 def translucent(context: moderngl.Context) -> Iterator[None]:
-    """Within this, shaders give colours multiplied by their opacity, and leave no depth."""
+    """Draw with blending and no depth writes. Shaders must give premultiplied colours."""
     context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
     context.fbo.depth_mask = False
     yield

@@ -18,7 +18,7 @@ CLIP_TO_TEXTURE = matrix44.create_from_scale([0.5] * 3) @ matrix44.create_from_t
 
 
 class ShadowMap:
-    """Shaders know it by three uniforms: NAME_shadow, NAME_to_shadow and NAME_steps."""
+    """A shadow map, which shaders read as NAME_shadow, NAME_to_shadow and NAME_steps."""
 
     def __init__(self, programs: Programs, name: str, size: int) -> None:
         self._programs = programs

@@ -62,7 +62,7 @@ class SkinCopy:
         self._posed(level).draw("skin", *switches)
 
     def outline(self) -> None:
-        """A ghost's must be its own, to hide its far side; a shadow's can be coarser."""
+        """Draw depth only: in full detail to hide a ghost's far side, coarser for a shadow."""
         self._posed(self.level if self.opacity < 1 else self.level - 1).draw("depth")
 
     def _posed(self, level: int) -> Geometry:

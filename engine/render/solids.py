@@ -32,10 +32,10 @@ def _rows(mesh: Mesh) -> Floats:
 
 
 def _in_powers_of_two(picture: Pixels) -> Pixels:
-    """For each other kind of size, software OpenGL would compile its shaders again."""
+    """Resize a picture to powers of two, as other sizes make software OpenGL recompile shaders."""
     height, width, _ = picture.shape
     size = [2 ** math.ceil(math.log2(SHRINKING * side)) for side in (width, height)]
-    # As RGBX, or Pillow would blacken what is transparent.
+    # Use RGBX, or Pillow would blacken what is transparent.
     image = Image.frombytes("RGBX", (width, height), picture.tobytes())
     return np.asarray(image.resize(size, Image.Resampling.BICUBIC))
 

@@ -30,7 +30,7 @@ class SwarmCopy:
         self._swarm = swarm
         self._shader = shader
         self._most = programs.settings.sprites
-        self.points: Floats = NONE  # where those are that are drawn
+        self.points: Floats = NONE  # the positions of those that are drawn
         self._rows = stream(programs.context)
         names = ("position", "velocity", "radius", "seed", "crowd", "shade", "weight")
         self._sprites = Geometry(programs, shader, (self._rows, "3f 3f" + " 1f" * 5, *names))
@@ -39,7 +39,7 @@ class SwarmCopy:
         self.points = NONE
         if not self._swarm.count:
             return
-        rows = survey(self._swarm, lag, sun)
+        rows = sprite_rows(self._swarm, lag, sun)
         if len(rows) > self._most:
             chance = _chances(rows[:, CROWD], self._most)
             rows[:, WEIGHT] = 1 / chance
@@ -55,7 +55,7 @@ class SwarmCopy:
             self._sprites.draw(self._shader, *switches, vertices=CORNERS * len(self.points))
 
 
-class Sheet:
+class SpraySheet:
     """Draws drops as one body of water: it adds up their thickness, and then shades that."""
 
     def __init__(self, programs: Programs, target: Target) -> None:
@@ -90,22 +90,22 @@ class Sheet:
         context.enable_only(OPAQUE)
 
 
-def survey(swarm: Swarm, lag: float, sun: Floats) -> Singles:
-    """A row for each, as it was `lag` seconds ago.
+def sprite_rows(swarm: Swarm, lag: float, sun: Floats) -> Singles:
+    """Return a sprite row for each drop or bubble, as it was `lag` seconds ago.
 
-    Crowd and shade are optical depths: of its own cell, and of those between that and the sun.
+    Crowd is the optical depth of its own cell, and shade that of the cells between it and the sun.
     """
     count = swarm.count
     rows = np.empty((count, WEIGHT + 1), np.float32)
     rows[:, RADIUS] = np.cbrt((0.75 / np.pi * swarm.volume[:count]).astype(np.float32))
     run, middle = sun[:2] / max(sun[2], 0.3), float(swarm.position[:count, 2].mean())
     room = np.zeros(CELLS**3, np.float32), np.empty(count, np.uint32)
-    _survey(rows, swarm.position, swarm.velocity, swarm.volume, lag, run, middle, *room)
+    _sprite_rows(rows, swarm.position, swarm.velocity, swarm.volume, lag, run, middle, *room)
     return rows
 
 
 @kernel
-def _survey(
+def _sprite_rows(
     rows: Singles,
     position: Singles,
     velocity: Singles,
@@ -114,7 +114,7 @@ def _survey(
     run: Floats,  # along x and y, for each metre up towards the sun
     middle: float,  # m, the height about which the cells lie
     depth: Singles,  # of each cell, all 0
-    cell: Ints,  # room for each one's
+    cell: Ints,  # scratch space for each particle's cell index
 ) -> None:
     top = np.rint(middle / CELL) + CELLS // 2
     for at in range(len(rows)):
@@ -122,7 +122,9 @@ def _survey(
             rows[at, axis] = position[at, axis] - lag * velocity[at, axis]
             rows[at, 3 + axis] = velocity[at, axis]
         x, y, z = rows[at, 0], rows[at, 1], rows[at, 2]
-        seed = _fraction(volume[at] * 3e13)  # a volume is kept for life
+        seed = _fraction(
+            volume[at] * 3e13
+        )  # a particle's volume never changes, so nor does its seed
         rows[at, SEED], rows[at, WEIGHT] = seed, 1
         # Each is counted a little off its place, or the cells would show.
         i = math.floor((x - z * run[0]) * (1 / CELL) + _fraction(37 * seed)) & CELLS - 1
@@ -144,7 +146,7 @@ def _fraction(value: float) -> float:
 
 
 def _chances(crowd: Floats, most: int) -> Floats:
-    """Of being drawn, such that about `most` are, and strays before the crowd."""
+    """Return each particle's chance of being drawn, so that about `most` are, strays first."""
     chance = 1 / np.sqrt(crowd + 0.01)
     for _ in range(3):
         chance = np.minimum(chance * (most / chance.sum()), 1)

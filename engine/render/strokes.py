@@ -32,7 +32,7 @@ class StrokesCopy:
             refill(self._rows, interleave(ends, colours).repeat(CORNERS, axis=0))
 
     def draw(self, scale: float) -> None:
-        """Within `translucent`, in a target with `scale` pixels along the side of a shown one."""
+        """Draw the strokes, within `translucent`. `scale` is target pixels per displayed pixel."""
         if self.count:
             tested = moderngl.NOTHING if self.strokes.on_top else moderngl.DEPTH_TEST
             self._programs.context.enable_only(moderngl.BLEND | tested)

@@ -27,7 +27,7 @@ class View:
         return cls(target, camera.matrix(target.size), camera.eye, camera.focal_length(target.size))
 
     def into(self, target: Target, kept: Plane, stretch: float) -> "View":
-        """The same view in another target, of a world with its heights multiplied by `stretch`."""
+        """Return this view for another target, with the world's heights scaled by `stretch`."""
         return replace(
             self,
             target=target,
@@ -50,7 +50,7 @@ class View:
         )
 
     def covering(self, points: Floats, radius: float) -> tuple[int, int, int, int]:
-        """The pixels that hold balls about these points, as left, bottom, width and height."""
+        """Return the pixel box (left, bottom, width, height) around spheres at these points."""
         if not len(points):
             return (0, 0, 0, 0)
         size = np.array(self.target.size)
@@ -66,7 +66,7 @@ class View:
         return (left, bottom, right - left, top - bottom)
 
     def outside(self, boxes: Floats) -> Floats:
-        """How far out of sight boxes are, in metres; negative if a part may show.
+        """Return how far outside the view each box is, in metres; negative if a part may show.
 
         `boxes` holds the low and the high corner of each, as (..., 2, 3).
         """

@@ -8,10 +8,10 @@ import numpy as np
 
 from divesim.engine.math.arrays import Floats
 from divesim.engine.render import caustics
-from divesim.engine.render.lattice import Lattice
 from divesim.engine.render.programs import Geometry, Programs
 from divesim.engine.render.resources import interleave, refill, stream, texture
 from divesim.engine.render.view import View
+from divesim.engine.render.water_mesh import WaterMesh
 from divesim.engine.scene import Basin, Mesh
 from divesim.engine.scene.shapes import box
 from divesim.engine.water.fluid import STRIDE, FluidColumns, Singles
@@ -27,7 +27,7 @@ class WaterCopy:
         self.basin = basin
         self.box = np.array([(*basin.low[:2], -WAVE_ROOM), (*basin.high[:2], WAVE_ROOM)])
         self._programs = programs
-        self._lattice = Lattice(self.box[1, :2] - self.box[0, :2], programs.settings)
+        self._mesh = WaterMesh(self.box[1, :2] - self.box[0, :2], programs.settings)
         self._indices = stream(context)
         self._surface = Geometry(programs, "water", indices=self._indices)
         # The shader traces the true walls. These stand just behind whatever is fixed to them.
@@ -42,11 +42,11 @@ class WaterCopy:
         self._renewed = (0.0, 0)  # by the wall clock, and in the fluid's ticks
 
     def describe(self, fluid: FluidColumns) -> None:
-        """Tell the shaders what never changes, before the first of them is compiled."""
+        """Set the water's shader constants. Call it before the first shader is compiled."""
         self._programs.fix(
             field_origin=fluid.origin,
             per_field=1 / np.multiply(fluid.height.shape, fluid.spacing),
-            cells=self._lattice.cells,
+            cells=self._mesh.cells,
             basin_low=self.basin.low,
             basin_high=self.basin.high,
             absorption=self.basin.absorption,
@@ -61,7 +61,7 @@ class WaterCopy:
         casters: Sequence[Mesh],
         figures: Iterable[Floats],
     ) -> None:
-        """`casters` and the points of `figures` shade the floor."""
+        """Update the surface and caustics. `casters` and `figures` (points) shade the floor."""
         programs = self._programs
         height = fluid.height.astype(np.float32) - np.float32(lag) * fluid.rise
         surface = caustics.slopes(height, fluid.foam, fluid.spacing)
@@ -70,7 +70,7 @@ class WaterCopy:
         waited, ticks = time.perf_counter() - self._renewed[0], abs(fluid.ticks - self._renewed[1])
         if not programs.context.screen or waited > RENEWAL or ticks > STRIDE:
             self._renewed = time.perf_counter(), fluid.ticks
-            triangles = self._lattice.triangles(height)
+            triangles = self._mesh.triangles(height)
             refill(self._indices, triangles)
             self._corners, self._foamy = len(triangles), _about_foam(fluid)
             light = self._sunlight(fluid, sun, casters, figures)
@@ -80,7 +80,7 @@ class WaterCopy:
         programs.set(agitation=fluid.agitation)
 
     def draw_top(self, view: View, sunken: Floats) -> None:
-        """`sunken` holds points about each thing under the surface, where that seems to be."""
+        """Draw the surface from above. `sunken` bounds where each submerged thing appears to be."""
         context = self._programs.context
         context.scissor = view.covering(np.concatenate([sunken, self._foamy]), WOBBLE)
         self._surface.draw("water", "BUSY", vertices=self._corners)
@@ -89,7 +89,7 @@ class WaterCopy:
         context.depth_func = "<="
 
     def draw_inside(self) -> None:
-        """The surface's underside, and then the walls and the floor."""
+        """Draw the surface's underside, and then the walls and the floor."""
         self._programs.context.cull_face = "front"
         self._surface.draw("underside", vertices=self._corners)
         self._programs.context.cull_face = "back"
@@ -108,7 +108,7 @@ class WaterCopy:
 
 
 def _about_foam(fluid: FluidColumns) -> Floats:
-    """Points on the surface, one for each few columns that have foam."""
+    """Return points on the surface, one for every few columns that have foam."""
     some = np.s_[::2, ::2]
     foamy = fluid.foam[some] > 0.04
     places = fluid.origin + fluid.spacing * (2 * np.argwhere(foamy) + 0.5)
@@ -116,7 +116,7 @@ def _about_foam(fluid: FluidColumns) -> Floats:
 
 
 def level_at(fluid: FluidColumns, point: Floats) -> float:
-    """The height of the nearest column."""
+    """Return the height of the column nearest to a point."""
     place = (point[:2] - fluid.origin) // fluid.spacing
     i, j = np.clip(place, 0, np.subtract(fluid.height.shape, 1)).astype(int)
     return float(fluid.height[i, j])

@@ -1,1 +1,1 @@
-"""What any program needs as it runs: errors, files, processes and compiled kernels."""
+"""Runtime support: errors, files, processes and compiled kernels."""

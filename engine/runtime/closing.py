@@ -1,4 +1,4 @@
-"""`with`, for whatever has a `close`."""
+"""A base class that makes any object with a `close` method a context manager."""
 
 from abc import ABC, abstractmethod
 from typing import Self

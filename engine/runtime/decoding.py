@@ -13,7 +13,7 @@ _AROUND = 15  # characters quoted on each side of such a byte
 def decode(data: bytes) -> str:
     """Decode UTF-8, drop a byte-order mark, and end every line with a line feed.
 
-    Other bytes are kept, because they do no harm in a title that is passed over. Call
+    Other bytes are kept, because they do no harm in a title that is skipped. Call
     `require_utf8` on all the text that is used.
     """
     text = data.decode("utf-8-sig", "surrogateescape")

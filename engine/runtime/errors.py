@@ -4,7 +4,7 @@ import re
 
 
 class Failure(Exception):
-    """The work could not be done."""
+    """An error that means the work could not be done."""
 
     status = 1
 
@@ -13,12 +13,12 @@ class Failure(Exception):
 
 
 class BadInput(Failure):
-    """The user's argument or file is at fault."""
+    """An error in the user's argument or file."""
 
     status = 2
 
 
 def printable(text: str) -> str:
-    """With control characters spelt out, so that a file cannot command the terminal."""
+    """Escape control characters, so that text from a file cannot control the terminal."""
     unsafe = r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
     return re.sub(unsafe, lambda found: ascii(found[0])[1:-1], text)

@@ -1,4 +1,4 @@
-"""Reading a file within a limit, and writing one whole or not at all, never over an input."""
+"""Safe file access: reads with a size limit, and atomic writes that never replace an input."""
 
 import errno
 import itertools
@@ -40,17 +40,17 @@ _guards: ContextVar[tuple[_Guard, ...]] = ContextVar("guards", default=())
 
 @contextmanager
 def guarding(output: Path | None = None) -> Iterator[set[Path]]:
-    """Yield the set of files that the block reads. `replacing` refuses them until it ends.
+    """Track and yield the set of files that the block reads. `replacing` will not overwrite them.
 
-    If the `output` is given, it is refused as early as can be: now if it cannot be written,
-    or else at the moment that it is read. Blocks may be nested, and each thread has its own.
+    If `output` is given, it is refused as early as possible: now if it cannot be written,
+    or else as soon as it is read as an input. Blocks may be nested, and each thread has its own.
     """
     target = output and writable(output)
     guard = _Guard(output, target if target and target.exists() else None, set())
     token = _guards.set((*_guards.get(), guard))
     try:
         yield guard.inputs
-    except Failure:  # a reader may have made another error of the refusal
+    except Failure:  # a reader may have turned the refusal into another error
         for path in guard.inputs:
             guard.check(path)
         raise
@@ -68,7 +68,7 @@ def note_input(path: Path) -> None:
 
 
 def readable(path: Path, most_bytes: int) -> Path:
-    """Note a file as an input, and give it back.
+    """Record a file as an input, check it, and return its path.
 
     Raises OSError if it is too large, or is a pipe or a device, which may never end.
     """
@@ -84,12 +84,12 @@ def readable(path: Path, most_bytes: int) -> Path:
 
 
 def name_of(path: Path) -> str:
-    """Its stem as plain text, though a file's name may hold any bytes."""
+    """Return the file's stem as printable text, since a file name may hold any bytes."""
     return printable(path.stem.encode(errors="surrogateescape").decode(errors="replace"))
 
 
 def writable(path: Path, inputs: Iterable[Path] = ()) -> Path:
-    """Give the real file that `path` names, or raise BadInput if it must not be written.
+    """Return the real file that `path` names, or raise BadInput if it must not be written.
 
     It must not be one of `inputs`, under any name.
     """
@@ -102,7 +102,7 @@ def writable(path: Path, inputs: Iterable[Path] = ()) -> Path:
             why = "it is a folder" if target.is_dir() else "it is not an ordinary file"
         elif any(_is_same(each, target) for each in inputs):
             why = "it is one of the input files; choose another name"
-        else:  # which would not stop a rename
+        else:  # checked here, since a read-only file would not stop a rename
             why = "" if os.access(target, os.W_OK) else "it is read-only"
     except OSError as error:
         why = str(error.strerror)
@@ -113,10 +113,10 @@ def writable(path: Path, inputs: Iterable[Path] = ()) -> Path:
 
 @contextmanager
 def replacing(path: Path, cache: bool = False) -> Iterator[Path]:
-    """Yield a hidden file beside `path`, which takes its place if the block ends normally.
+    """Yield a hidden file beside `path`, which replaces it if the block ends normally.
 
-    If it cannot, it is kept under another name, which the Failure gives. A `cache` can be made
-    again, so it is not kept, and it may replace a file that was read.
+    If replacing fails, the new file is kept under another name, which the Failure gives. A `cache`
+    file can be rebuilt, so it is not kept, and it may replace a file that was read.
     """
     guards = () if cache else _guards.get()
     target = writable(path, (each for guard in guards for each in guard.inputs))
@@ -153,7 +153,7 @@ def _is_same(one: Path, other: Path) -> bool:
 
 
 def _set_aside(temporary: Path, target: Path) -> Path:
-    """Move a finished file to the first free name such as `dive-2.mp4`, and say where it is."""
+    """Move a finished file to the first free name such as `dive-2.mp4`, and return its path."""
     names = (target.with_stem(f"{target.stem}-{number}") for number in itertools.count(2))
     try:
         return temporary.rename(next(name for name in names if not os.path.lexists(name)))
@@ -162,7 +162,7 @@ def _set_aside(temporary: Path, target: Path) -> Path:
 
 
 def _machine() -> str:
-    """A tag for this computer, since a process id means nothing on another."""
+    """Return a tag for this computer, since a process id means nothing on another."""
     return f"{zlib.crc32(socket.gethostname().encode(errors='replace')):08x}"
 
 
@@ -170,7 +170,7 @@ def _clear_leftovers(folder: Path) -> None:
     """Delete the partial files of processes that were killed."""
     for path in folder.glob(".partial-*"):
         if found := _PARTIAL.fullmatch(path.name):
-            import psutil  # only a leftover should cost its import
+            import psutil  # imported only when there is a leftover, to save time
 
             with suppress(OSError):  # it is another user's, or has just gone
                 if found["machine"] == _machine():

@@ -1,4 +1,4 @@
-"""Long work in a process or a thread of its own, so that it never holds up a frame."""
+"""Background jobs in a process or a thread, so that long work never holds up a frame."""
 
 import multiprocessing
 import pickle
@@ -15,7 +15,7 @@ GRACE = 2.0  # s that cancelled work has to tidy up before the program exits
 
 
 class Job:
-    """Runs `work(progress=...)`, which must pickle, as must what it returns."""
+    """Runs `work(progress=...)` in a new process. The work and its result must be picklable."""
 
     def __init__(self, work: Callable[..., Any]) -> None:
         spawn = multiprocessing.get_context("spawn")  # a fork would share the OpenGL context
@@ -28,7 +28,7 @@ class Job:
         self.result: Any = None
 
     def finished(self) -> bool:
-        """Never waits. Raises the work's Failure."""
+        """Return whether the work is done, without waiting. Raise its Failure if it failed."""
         try:
             while self._pipe.poll():
                 kind, value = self._pipe.recv()
@@ -43,7 +43,7 @@ class Job:
         return False
 
     def cancel(self) -> None:
-        """The work's next report of progress fails, which unwinds it and leaves no file."""
+        """Cancel the work: its next progress report fails, which unwinds it and leaves no file."""
         self._pipe.close()
 
     def close(self) -> None:
@@ -64,13 +64,13 @@ class ThreadJob:
         self.result: Any = None
 
     def finished(self) -> bool:
-        """Never waits. Raises the work's Failure."""
+        """Return whether the work is done, without waiting. Raise its Failure if it failed."""
         if done := self._future.done():
             self.result = self._future.result()
         return done
 
     def cancel(self) -> None:
-        del self._future  # so that what it gives is freed
+        del self._future  # so that its result is freed
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -19,7 +19,7 @@ from numba.extending import is_jitted
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
-    """Decorate as `numba.njit(cache=True)` does, with no change to other programs' kernels."""
+    """Compile like `numba.njit(cache=True)`, without affecting other programs' kernels."""
     if function is None:
         return partial(kernel, **options)
     compiled: Any = njit(function, **options)
@@ -30,7 +30,7 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
 
 @cache
 def stamp(module: str) -> bytes:
-    """Digest a module's file, and the kernels and constants that it has imported by name."""
+    """Hash a module's file, and the kernels and constants that it has imported by name."""
     names = vars(sys.modules[module])
     digest = hashlib.sha256(Path(names["__file__"]).read_bytes())
     for name, value in names.items():
@@ -52,26 +52,26 @@ class _Stamped:
         return stamp(self._module)
 
     def get_disambiguator(self) -> str:
-        """Name each version's files apart, since Numba lists code before it writes it."""
+        """Give each version its own file names, since Numba indexes code before it writes it."""
         line = super().get_disambiguator()  # type: ignore[misc]
         return f"{line}-{stamp(self._module).hex()[:8]}"
 
 
-class _Chosen(_Stamped, caching.UserProvidedCacheLocator):
+class _EnvLocator(_Stamped, caching.UserProvidedCacheLocator):
     """Keeps code in NUMBA_CACHE_DIR."""
 
 
-class _Beside(_Stamped, caching.InTreeCacheLocator):
+class _InTreeLocator(_Stamped, caching.InTreeCacheLocator):
     """Keeps code in `__pycache__`."""
 
 
-class _Personal(_Stamped, caching.UserWideCacheLocator):
+class _UserLocator(_Stamped, caching.UserWideCacheLocator):
     """Keeps code in the user's cache folder."""
 
 
-class _Locating(caching.CompileResultCacheImpl):
-    _locator_classes = [_Chosen, _Beside, _Personal]  # noqa: RUF012
+class _CacheImpl(caching.CompileResultCacheImpl):
+    _locator_classes = [_EnvLocator, _InTreeLocator, _UserLocator]  # noqa: RUF012
 
 
 class _Cache(caching.FunctionCache):
-    _impl_class = _Locating
+    _impl_class = _CacheImpl

@@ -1,4 +1,4 @@
-"""A progress bar on standard error, which leaves nothing behind."""
+"""A progress bar on standard error, which is erased when it ends."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the share done. Into a file or a pipe, only the title goes."""
+    """Show a bar, and yield a function that sets the share done. Files and pipes get the title."""
     console = Console(stderr=True)
     if not console.is_terminal:
         console.print(f"{title}...", markup=False, highlight=False)

@@ -1,4 +1,4 @@
-"""Ending on Ctrl-C, `kill` or a closed terminal, with the work unwound and no traceback."""
+"""Clean exit on Ctrl-C, `kill` or a closed terminal, with the work unwound and no traceback."""
 
 import signal
 import sys
@@ -13,7 +13,7 @@ AGAIN = 0.05  # s after which an interruption that was lost is repeated
 
 @contextmanager
 def keeping_handlers() -> Iterator[None]:
-    """Afterwards, put back any of those signals' handlers that a library has replaced."""
+    """Restore, after the block, any handlers of SIGNALS that a library has replaced."""
     handlers = {number: signal.getsignal(number) for number in SIGNALS}
     try:
         yield
@@ -25,7 +25,7 @@ def keeping_handlers() -> Iterator[None]:
 
 @contextmanager
 def stoppable() -> Iterator[None]:
-    """Each of those signals raises KeyboardInterrupt, and the exit status is 128 more than it."""
+    """Make each of SIGNALS raise KeyboardInterrupt, and exit with 128 plus the signal's number."""
     heard: list[int] = []
     report = sys.unraisablehook
 
@@ -34,7 +34,10 @@ def stoppable() -> Iterator[None]:
         raise KeyboardInterrupt
 
     def lost(what: Any) -> None:
-        """Python drops an exception in a callback from C, and Numba compiles through those."""
+        """Raise the signal again if its KeyboardInterrupt was dropped.
+
+        Python drops an exception in a callback from C, and Numba compiles through such callbacks.
+        """
         if not isinstance(what.exc_value, KeyboardInterrupt):
             return report(what)
         timer = Timer(AGAIN, signal.raise_signal, heard[:1])
@@ -51,5 +54,5 @@ def stoppable() -> Iterator[None]:
             yield
         finally:
             sys.unraisablehook = report
-            if heard:  # whichever error a library has made of it
+            if heard:  # even if a library turned the interruption into another error
                 sys.exit(128 + heard[0])

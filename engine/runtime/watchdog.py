@@ -1,4 +1,4 @@
-"""Keeping work alive: it runs in a process of its own, which is replaced if it dies or hangs."""
+"""A watchdog that runs work in its own process, and restarts it if it dies or hangs."""
 
 import logging
 import multiprocessing
@@ -20,14 +20,14 @@ SETTLED = 60.0  # s of beats, after which a run no longer counts as a failed res
 
 
 class Lifeline:
-    """The work's end of the pipe. If the watchdog has gone, using it ends the work."""
+    """The worker's end of the pipe to the watchdog. If that has gone, using it ends the work."""
 
     def __init__(self, pipe: Any, inheritance: bytes | None) -> None:
-        self.inheritance = inheritance  # what an earlier run bequeathed
+        self.inheritance = inheritance  # data saved by an earlier run
         self._pipe, self._last = pipe, -PULSE
 
     def bequeath(self, inheritance: bytes) -> None:
-        """For later runs. Until then, the work may take as long as it likes."""
+        """Save data for later runs. No time limit applies until this or a beat is sent."""
         self._pipe.send(("inheritance", inheritance))
 
     def beat(self) -> None:
@@ -37,7 +37,10 @@ class Lifeline:
 
 
 def keep_alive(work: Callable[[Lifeline], None]) -> None:
-    """Until the work returns. It must pickle. If it never gets to a first beat, this fails too."""
+    """Run `work` until it returns, and restart it whenever it dies or hangs.
+
+    The work must be picklable. If it fails before its first beat, that Failure is raised.
+    """
     spawn = multiprocessing.get_context("spawn")
     inheritance, has_run, delay = None, False, FIRST_DELAY
     while True:

@@ -1,4 +1,4 @@
-"""Components for a picture's solids and its light. Colours are sRGB, from 0 to 1."""
+"""Components for a scene's meshes and lighting. Colours are sRGB, from 0 to 1."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ Light = tuple[float, float, float]  # linear red, green and blue; 1 shows white 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Triangles, anticlockwise from outside. The renderer uploads a mesh once and keeps it."""
+    """A triangle mesh, wound anticlockwise from outside. The renderer uploads it only once."""
 
     vertices: Floats  # (V, 3) m
     normals: Floats  # (V, 3)
@@ -23,7 +23,7 @@ class Mesh:
     picture: Pixels | None = None  # RGBA; it repeats along u, and is cut out where transparent
     casts_shadow: bool = False
     glow: float = 0.0  # above 0 it ignores light: 1 shows it as painted, and more is brighter
-    reflected: bool = True  # in the water; to leave out what never shows there saves time
+    reflected: bool = True  # in the water; False saves time for what never shows there
 
 
 @dataclass(eq=False)
@@ -37,7 +37,7 @@ class Instances:
     position: Floats  # (n, 3) m
     orientation: Floats  # (n, 4) w, x, y, z
     scale: ArrayLike = 1.0  # one number, (3,) or (n, 3)
-    colours: ArrayLike = 1.0  # multiply the mesh's; likewise
+    colours: ArrayLike = 1.0  # multiply the mesh's colours; same shapes as `scale`
     opacity: float = 1.0  # below 1 they cast no shadow and have no reflection
 
 
@@ -54,7 +54,7 @@ class Basin:
 
 @dataclass(frozen=True, eq=False)
 class Lighting:
-    """One light that casts shadows, and the light from all about. Left out, it is a fine day."""
+    """One light that casts shadows, plus ambient light. The default is a fine day."""
 
     sun: ArrayLike = (0.60, -0.46, 0.66)  # towards the sun, or the main bank of lamps
     sky: ArrayLike = (0.25, 0.53, 0.85)  # the colour overhead; indoors, the ceiling's

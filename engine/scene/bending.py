@@ -14,7 +14,9 @@ from divesim.engine.scene.shapes import unit
 
 @dataclass
 class Bending:
-    """Goes on the entity of a Figure whose links are of one length, lie along +x and hinge about y.
+    """A component that bends a mesh to follow the Figure on the same entity.
+
+    The figure's links must be of equal length, lie along +x and hinge about y.
 
     What is behind the first link stays still. Each hinge's corner is rounded off from the middle of
     one link to the middle of the next, which misses it by an eighth of a link for each radian.
@@ -30,7 +32,7 @@ class Bending:
         )
 
     def follow(self, figure: Figure, fraction: float) -> None:
-        """Take the shape that the figure had this far through its last step."""
+        """Bend the mesh to the figure's shape `fraction` of the way through its last step."""
         before, after = (
             rotate(turns, (1, 0, 0)) for turns in (figure.previous_orientation, figure.orientation)
         )

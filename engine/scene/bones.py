@@ -19,7 +19,7 @@ WIDEST = 0.04  # as a share of the whole skeleton's size
 
 @dataclass
 class Bones:
-    """Goes on the entity of a Figure, beside the Instances that it moves."""
+    """A component that poses bone Instances to follow the Figure on the same entity."""
 
     starts: Ints  # (bones,) segments
     ends: Ints
@@ -42,7 +42,7 @@ class Bones:
         )
 
     def frozen(self) -> Instances:
-        """A copy in the present pose."""
+        """Return a copy of the instances in their current pose."""
         return replace(self.instances)
 
     def follow(self, figure: Figure, fraction: float) -> None:

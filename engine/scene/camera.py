@@ -1,4 +1,4 @@
-"""The camera component: a point of interest, and the place on a sphere from which it is seen."""
+"""The camera component: a target, and the eye's position on a sphere around it."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -30,7 +30,7 @@ class Camera:
 
     @property
     def axes(self) -> Floats:
-        """Rows for the picture's right, its top, and the way back towards the eye."""
+        """The camera's axes as rows: right, up, and back towards the eye."""
         x, y, z = outward = self._outward
         crossing = np.array([(0, z, -y), (-z, 0, x), (y, -x, 0)])  # np.cross takes far longer
         right = unit(crossing @ self.up)
@@ -51,22 +51,22 @@ class Camera:
         )
 
     def holding(self, points: Floats, size: tuple[int, int]) -> "Camera":
-        """From just far enough to have all the points in the picture."""
+        """Return this camera at the least distance that keeps all the points in the picture."""
         seen = (points - self.target) @ self.axes.T
         needed = np.abs(seen[:, :2]) * 2 * self.focal_length(size) / size + seen[:, 2:]
         return replace(self, distance=float(needed.max()))
 
     def focal_length(self, size: tuple[int, int]) -> float:
-        """In pixels: a thing as wide as it is far away covers this many."""
+        """Return the focal length in pixels: the size of a thing as wide as it is far away."""
         return min(size) / 2 / math.tan(self.field_of_view / 2)
 
     def ray(self, size: tuple[int, int], x: float, y: float) -> Floats:
-        """The direction through a point of the picture, given as shares of it from the top left."""
+        """Return the direction through point x, y of the picture, each 0 to 1 from the top left."""
         pixels = np.array([(x - 0.5) * size[0], (0.5 - y) * size[1], -self.focal_length(size)])
         return unit(pixels @ self.axes)
 
     def matrix(self, size: tuple[int, int]) -> Floats:
-        """World to clip space, for row vectors as in pyrr."""
+        """Return the matrix from world to clip space, for row vectors as in pyrr."""
         width, height = size
         vertical = math.degrees(2 * math.atan(height / 2 / self.focal_length(size)))
         view = matrix44.create_from_matrix33(self.axes.T)

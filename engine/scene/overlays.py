@@ -1,6 +1,6 @@
 """Components for what is drawn over a scene. Colours are sRGB with opacity, from 0 to 1.
 
-Whoever owns one may give it new arrays, of any length, before each frame.
+A component's owner may give it new arrays, of any length, before each frame.
 """
 
 from dataclasses import dataclass, field

@@ -28,12 +28,12 @@ BOX_FACES = np.array(
 
 
 def unit(vectors: Floats) -> Floats:
-    """One of no length stays so."""
+    """Normalise vectors to length 1. A zero vector stays zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
 
 
 def quads(corners: ArrayLike, colour: ArrayLike) -> Mesh:
-    """Flat four-sided faces, from corners of shape (faces, 4, 3)."""
+    """Build flat four-sided faces from corners of shape (faces, 4, 3)."""
     faces = np.asarray(corners, dtype=float).reshape(-1, 4, 3)
     normals = unit(np.cross(faces[:, 2] - faces[:, 0], faces[:, 3] - faces[:, 1]))
     count = 4 * len(faces)
@@ -52,7 +52,7 @@ def box(low: ArrayLike, high: ArrayLike, colour: ArrayLike) -> Mesh:
 
 
 def band(lower: ArrayLike, upper: ArrayLike, colour: ArrayLike) -> Mesh:
-    """The faces between two lines of points. From the front, the points run left to right."""
+    """Build the faces between two lines of points, which run left to right from the front."""
     below, above = np.asarray(lower), np.asarray(upper)
     return quads(np.stack([below[:-1], below[1:], above[1:], above[:-1]], axis=1), colour)
 
@@ -60,7 +60,7 @@ def band(lower: ArrayLike, upper: ArrayLike, colour: ArrayLike) -> Mesh:
 def tube(
     start: ArrayLike, end: ArrayLike, radius: float, colour: ArrayLike, sides: int = 6
 ) -> Mesh:
-    """A smooth open-ended cylinder."""
+    """Build a smooth open-ended cylinder."""
     ends = np.stack(np.broadcast_arrays(start, end), axis=-2).reshape(-1, 2, 3)
     along = unit(ends[:, 1] - ends[:, 0])
     first = unit(np.cross(along, np.eye(3)[np.abs(along).argmin(axis=1)]))
@@ -80,14 +80,14 @@ def card(
     down: ArrayLike = (0, 1),
     tint: ArrayLike = 1.0,
 ) -> Mesh:
-    """An upright face on the line from left to right, to show that part of a picture."""
+    """Build an upright face from left to right, showing spans `across` and `down` of a picture."""
     left, right, up = np.broadcast_arrays(left, right, np.multiply.outer(height, (0, 0, 1)))
     faces = quads(np.stack([left, right, right + up, left + up], axis=-2), tint)
     return pictured(faces, across, down)
 
 
 def pictured(faces: Mesh, across: ArrayLike = (0, 1), down: ArrayLike = (0, 1)) -> Mesh:
-    """Quads that each show a span of a picture's width, left to right, and of its height."""
+    """Map a span of a picture's width, left to right, and of its height onto each quad."""
     uv = np.empty((len(faces.uv) // 4, 4, 2))
     uv[..., 0] = np.take(across, [0, 1, 1, 0], axis=-1)
     uv[..., 1] = np.take(down, [1, 1, 0, 0], axis=-1)
@@ -95,12 +95,12 @@ def pictured(faces: Mesh, across: ArrayLike = (0, 1), down: ArrayLike = (0, 1)) 
 
 
 def reverse(mesh: Mesh) -> Mesh:
-    """The same faces, to be seen from behind."""
+    """Flip a mesh's faces, so that they are seen from behind."""
     return replace(mesh, normals=-mesh.normals, triangles=mesh.triangles[:, ::-1])
 
 
 def smooth(mesh: Mesh) -> Mesh:
-    """A band with its normals blended from each face to the next."""
+    """Blend a band's normals from each face to the next."""
     faces = mesh.normals[::4]
     padded = np.concatenate([faces[:1], faces, faces[-1:]])
     seams = unit(padded[:-1] + padded[1:])
@@ -109,13 +109,13 @@ def smooth(mesh: Mesh) -> Mesh:
 
 
 def tiled(mesh: Mesh, size: float) -> Mesh:
-    """The mesh with joints this far apart, along the two axes nearest to each face."""
+    """Give a mesh tile joints `size` apart, along the two axes nearest to each face's plane."""
     in_plane = np.array([[1, 2], [0, 2], [0, 1]])[np.abs(mesh.normals).argmax(axis=1)]
     return replace(mesh, uv=np.take_along_axis(mesh.vertices, in_plane, axis=1) / size)
 
 
 def placed(mesh: Mesh, turn: float, offset: ArrayLike) -> Mesh:
-    """The mesh turned about z by this many radians, then moved."""
+    """Rotate a mesh about z by `turn` radians, then move it by `offset`."""
     cos, sin = np.cos(turn), np.sin(turn)
     rotation = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
     return replace(

@@ -12,7 +12,7 @@ from divesim.engine.scene.shapes import band, box, merge, reverse, unit
 
 
 def _turned(profile: Sequence[tuple[float, float]], sides: int) -> Mesh:
-    """The surface swept about z by a line of radii and heights, from the bottom up."""
+    """Revolve a profile of (radius, height) points, listed from the bottom up, about z."""
     angles = np.linspace(0, 2 * np.pi, sides + 1)
     circle = np.c_[np.cos(angles), np.sin(angles), np.zeros_like(angles)]
     rings = [radius * circle + (0, 0, height) for radius, height in profile]
@@ -26,7 +26,7 @@ def _ball() -> Mesh:
 
 
 def _dome() -> Mesh:
-    """In gores of two shades, like a parachute's canopy."""
+    """Build a dome with gores of two shades, like a parachute's canopy."""
     angles, gores = np.linspace(0, np.pi / 2, 8), 20
     mesh = _turned(list(zip(np.cos(angles) / 2, np.sin(angles) - 0.5, strict=True)), gores)
     shaded = np.arange(len(mesh.vertices)) // 4 % 2

@@ -24,7 +24,7 @@ _NODE = np.dtype(
 
 @dataclass(frozen=True)
 class Bend:
-    """How flesh follows one joint. Places are from the joint, in the child's axes."""
+    """The settings for how skin bends at a joint. Positions are from it, in the child's axes."""
 
     holds: Bools  # which of the parent's and the child's points are embedded in the lattice
     cell: float  # m, the lattice's spacing
@@ -35,7 +35,7 @@ class Bend:
 
 
 def lattice_around(points: Floats, cell: float) -> Nurbs:
-    """An undeformed lattice, in which a point's parameters are its own coordinates."""
+    """Return an undeformed lattice, in which a point's parameters are its own coordinates."""
     low, high = np.floor(points.min(axis=0) / cell), np.ceil(points.max(axis=0) / cell)
     knots = tuple(
         Knots.clamped(DEGREE, cell * np.arange(a, b + 1)) for a, b in zip(low, high, strict=True)
@@ -65,7 +65,7 @@ class Deformation:
         self._modelled = turns[self._parents].mT @ turns
 
         def rigid(segment: int, places: Floats) -> Floats:
-            """The weights on one segment's frame, of modelled places that move with it."""
+            """Return the weights on a segment's frame that move modelled points rigidly with it."""
             return np.c_[(places - joints[segment]) @ turns[segment], np.ones(len(places))]
 
         by_frames = np.zeros((len(points), len(joints), 4))
@@ -105,7 +105,7 @@ class Deformation:
         )
 
     def points(self, centres: Floats, axes: Floats) -> Floats:
-        """With the segments' mass centres and their rotation matrices as given."""
+        """Return the deformed points, given the segments' mass centres and rotation matrices."""
         joints = centres + np.einsum("sij,sj->si", axes, self._to_joint)
         frames = np.concatenate([axes.mT, joints[:, None]], axis=1)
         parents = axes[self._parents]
@@ -116,7 +116,7 @@ class Deformation:
 
 @kernel
 def _weighted(starts: Ints, columns: Ints, weights: Floats, points: Floats) -> Floats:
-    """A CSR matrix times points. SciPy's takes any width, and so three times as long."""
+    """Multiply a CSR matrix by 3D points. SciPy handles any width, and is three times slower."""
     sums = np.empty((len(starts) - 1, 3))
     for row in range(len(sums)):
         x = y = z = 0.0
@@ -133,7 +133,7 @@ def _weighted(starts: Ints, columns: Ints, weights: Floats, points: Floats) -> F
 def _move(
     nodes: np.ndarray, joints: Floats, parents: Floats, unbent: Floats, axes: Floats
 ) -> Floats:
-    """Where the nodes go. `unbent` holds each segment's axes were its joint as modelled."""
+    """Return the moved nodes. `unbent` is each segment's axes with its joint as modelled."""
     moved = np.empty((len(nodes), 3))
     turn = np.empty((3, 3))
     segment, twist, swing, ax, ay, raised = -1, 0.0, 0.0, 0.0, 0.0, 0.0

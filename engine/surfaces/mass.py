@@ -16,7 +16,7 @@ class Solid:
 
     @classmethod
     def within(cls, triangles: Floats, density: float | Floats) -> "Solid":
-        """The inside of a closed surface, (n, 3, 3), counter-clockwise seen from outside.
+        """Return the solid inside closed triangles, (n, 3, 3), counter-clockwise from outside.
 
         Each triangle and the origin span a signed tetrahedron, whose moments are exact. Several
         closed surfaces may be given together, with a density for each triangle.
@@ -31,7 +31,7 @@ class Solid:
         return cls(float(volumes.sum()), moments)
 
     def transformed(self, matrix: Floats) -> "Solid":
-        """Moved, mirrored or stretched by a 4 × 4 affine matrix, at the same density."""
+        """Return the solid transformed by a 4 × 4 affine matrix, at the same density."""
         growth = abs(float(np.linalg.det(matrix)))
         return Solid(growth * self.volume, growth * matrix @ self.moments @ matrix.T)
 
@@ -50,12 +50,12 @@ class Solid:
 
     @property
     def inertia(self) -> Floats:
-        """About the mass centre."""
+        """The inertia tensor about the mass centre."""
         return self.mass * (np.trace(self.spread) * np.eye(3) - self.spread)
 
 
 def cone_volumes(triangles: Floats) -> Floats:
-    """The signed volume between each triangle and the origin."""
+    """Return the signed volume between each triangle and the origin."""
     a, b, c = triangles.transpose(1, 0, 2)
     return np.einsum("ni,ni->n", a, np.cross(b, c)) / 6
 

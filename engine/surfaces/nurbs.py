@@ -25,7 +25,7 @@ class Knots:
 
     @classmethod
     def through(cls, count: int) -> "Knots":
-        """For passing through `count` points at parameters 0, 1, 2...: a not-a-knot cubic."""
+        """Return not-a-knot cubic knots, to interpolate `count` points at parameters 0, 1, 2..."""
         return cls.clamped(min(3, count - 1), [0, *range(2, count - 2), count - 1])
 
     def __len__(self) -> int:
@@ -37,7 +37,10 @@ class Knots:
         return np.convolve(self.values[1:-1], np.ones(self.degree) / self.degree, mode="valid")
 
     def local(self, at: Floats) -> tuple[Ints, Floats]:
-        """Which `degree + 1` functions reach each parameter, and their values, by Cox-de Boor."""
+        """Return the `degree + 1` active functions at each parameter, and their values.
+
+        The values come from the Cox-de Boor recursion.
+        """
         span = np.searchsorted(self.values, at, side="right") - 1
         span = span.clip(self.degree, len(self) - 1)[:, None]
         values = np.ones((len(at), 1))
@@ -52,14 +55,17 @@ class Knots:
 
 @dataclass(frozen=True)
 class Nurbs:
-    """A curve, a surface or a volume, as it has one, two or three sets of knots."""
+    """A NURBS curve, surface or volume, with one, two or three sets of knots."""
 
     knots: tuple[Knots, ...]
     points: Floats  # (*counts, 3), the control points
     weights: Floats  # (*counts,)
 
     def basis(self, parameters: Floats) -> csr_array:
-        """The matrix from the flattened control points to the points at `parameters` (m, ways)."""
+        """Return the matrix from flattened control points to the points at `parameters`.
+
+        `parameters` has a row for each point and a column for each set of knots.
+        """
         count = len(parameters)
         columns, values = np.zeros((count, 1), dtype=int), np.ones((count, 1))
         for knots, at in zip(self.knots, parameters.T, strict=True):
@@ -76,12 +82,12 @@ class Nurbs:
 
 
 def grid(*axes: ArrayLike) -> Floats:
-    """Every combination of the axes' values, as rows; the last axis changes fastest."""
+    """Return every combination of the axes' values, as rows; the last axis changes fastest."""
     return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
 
 
 def interpolate(points: Floats) -> Nurbs:
-    """The curve or surface that meets `points[i, j]` at the parameters i, j."""
+    """Return the curve or surface that passes through `points[i, j]` at the parameters i, j."""
     knots = tuple(Knots.through(count) for count in points.shape[:-1])
     for axis, each in enumerate(knots):
         points = _controls(each, points, axis)
@@ -89,7 +95,7 @@ def interpolate(points: Floats) -> Nurbs:
 
 
 def ellipse(centre: Floats, first: Floats, second: Floats) -> Nurbs:
-    """Exact, from two semi-axes. Each quarter takes one unit of the parameter."""
+    """Return an exact ellipse from two semi-axes. Each quarter takes one unit of the parameter."""
     corners = np.array([[1, 1, 0, -1, -1, -1, 0, 1, 1], [0, 1, 1, 1, 0, -1, -1, -1, 0]])
     points = corners.T @ np.array([first, second])
     knots = Knots.clamped(2, [0, 1, 1, 2, 2, 3, 3, 4])
@@ -97,7 +103,7 @@ def ellipse(centre: Floats, first: Floats, second: Floats) -> Nurbs:
 
 
 def loft(sections: list[Nurbs]) -> Nurbs:
-    """The surface that meets curve i at its first parameter i. They share knots and weights."""
+    """Return the surface through curve i at first parameter i. Curves share knots and weights."""
     along, first = Knots.through(len(sections)), sections[0]
     points = _controls(along, np.array([section.points for section in sections]), 0)
     return Nurbs((along, *first.knots), points, np.tile(first.weights, (len(sections), 1)))

@@ -51,14 +51,14 @@ class PaintedMesh:
         )
 
     def separated(self) -> "PaintedMesh":
-        """With a vertex for each paint that meets at a point, so that no colour bleeds."""
+        """Return the mesh with vertices split where paints meet, so that no colour bleeds."""
         count = self.blend.shape[0]
         keys, corners = np.unique(self.paint[:, None] * count + self.triangles, return_inverse=True)
         return PaintedMesh(self.blend[keys % count], corners, self.paint)
 
 
 def depth_inside(outline: Floats, points: Floats) -> Floats:
-    """How far each point of a plane lies inside a polygon; negative outside it."""
+    """Return how far each 2D point lies inside a polygon; negative outside it."""
     corners = outline @ [1, 1j]
     to_corners = corners - (points @ [1, 1j])[:, None]
     sides = np.roll(corners, -1) - corners

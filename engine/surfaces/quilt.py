@@ -16,7 +16,7 @@ MIRROR = np.array([1, -1, 1])
 
 @dataclass(frozen=True)
 class Quilt:
-    """Of n patches and their images in the plane y = 0, which are numbered from n."""
+    """A mesh of n patches and their mirror images in the plane y = 0, which are numbered from n."""
 
     patches: tuple[Nurbs, ...]  # as they were sewn; `points` may have moved since
     points: Floats  # (c, 3), all the control points
@@ -65,7 +65,7 @@ def _owners(arrays: Sequence[np.ndarray]) -> Ints:
 
 
 def _sample(patch: Nurbs, fineness: float) -> tuple[sparse.csr_array, Floats, Ints]:
-    """The basis of a grid of samples, a place that identifies each, and their triangles."""
+    """Sample a patch on a grid. Return the basis, a point to identify each, and the triangles."""
     whole = [np.arange(knots.values[-1] + 1) for knots in patch.knots]
     along, around = (np.linspace(0, each[-1], round(each[-1] * fineness) + 1) for each in whole)
     samples = grid(along, around)

@@ -27,7 +27,7 @@ class Tessellation:
     gloss: Floats  # (v,) float32, 0 to 1
 
     def shape(self, points: Floats) -> Floats:
-        """Each vertex and then its normal, as (v, 6), with the control points here."""
+        """Return each vertex and its normal, as (v, 6), for these control points."""
         vertices = self.quilt.basis @ points
         both = np.hstack([vertices, _normals(vertices, self.quilt.triangles)])
         return (self.blend @ both).astype(np.float32)
@@ -35,7 +35,7 @@ class Tessellation:
 
 @dataclass(eq=False)
 class Skin:
-    """Goes on the entity of a Figure, and follows it. With no Figure it keeps its pose.
+    """A surface that follows the Figure on the same entity. With no Figure it keeps its pose.
 
     `vertices`, `normals`, `triangles` and `colours` give the mesh at the usual fineness.
     """
@@ -67,13 +67,13 @@ class Skin:
         return self.tessellate(FINENESS).colours
 
     def frozen(self) -> "Skin":
-        """A copy in the present pose."""
+        """Return a copy in the current pose."""
         copy = replace(self)
         copy.points = self.points
         return copy
 
     def follow(self, figure: Figure, fraction: float) -> None:
-        """Take the shape that the figure had this far through its last step."""
+        """Deform the skin to the figure's pose `fraction` of the way through its last step."""
         centres, turns = figure.between(fraction)
         self.points = self.deformation.points(centres, matrices(turns))
 
@@ -90,9 +90,9 @@ def install(world: World) -> None:
 
 @kernel
 def _normals(vertices: Floats, triangles: Ints) -> Floats:
-    """From the triangles about each vertex, which also hides the seams between patches."""
+    """Return vertex normals from the adjacent triangles, which also hides the patches' seams."""
     normals = np.zeros(vertices.shape)
-    # A coarse finger is a ribbon whose faces cancel. It faces up, and not as the rounding falls.
+    # A coarse finger is a ribbon whose faces cancel. This bias, not rounding, sets its normal.
     normals[:, 2] = 1e-12  # m²
     for face in range(len(triangles)):
         a, b, c = triangles[face, 0], triangles[face, 1], triangles[face, 2]

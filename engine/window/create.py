@@ -12,7 +12,7 @@ SCREEN_SHARE = 0.92  # of a screen's height, beyond which a window's frame may n
 
 
 def monitors(instead: str) -> list[Any]:
-    """The main one first. `instead` tells a user who has no display what else to do."""
+    """List the monitors, main one first. `instead` tells a user with no display what else to do."""
     try:
         display = pyglet.display.get_display()
         main = display.get_default_screen()
@@ -47,7 +47,7 @@ def _open(**settings: Any) -> Any:
         config = gl.Config(double_buffer=True, major_version=3, minor_version=3)
         if pyglet.compat_platform == "win32" and not gl.current_context:
             # Windows gives a core context only to a program that already has some context. It is
-            # made here and not on import, so that a missing driver is reported in words.
+            # made here and not on import, so that a missing driver is reported clearly.
             pyglet.options.shadow_window = True
             gl._create_shadow_window()
         with keeping_handlers():  # on macOS, pyglet's first window takes over Ctrl-C and `kill`

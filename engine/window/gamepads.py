@@ -13,7 +13,10 @@ PUSHED, CENTRED = 0.6, 0.3  # of a stick's travel; the gap keeps a trembling thu
 
 
 class Gamepads:
-    """Any button is a press. The pad and the sticks give a step: 1 down or right, -1 up or left."""
+    """Turns gamepad input into calls: any button calls `press`, and a pad or stick calls `step`.
+
+    `step` is given 1 for down or right, and -1 for up or left.
+    """
 
     def __init__(self, press: Callable[[], None], step: Callable[[int], None]) -> None:
         self._press, self._step = press, step

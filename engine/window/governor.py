@@ -1,13 +1,13 @@
-"""Choosing the finest quality that holds the frame rate."""
+"""Choosing the highest quality level that holds the frame rate."""
 
 import statistics
 
-SAMPLE = 15  # frames to a verdict; their median ignores a hitch such as a shader's compilation
+SAMPLE = 15  # frames per decision; their median ignores a hitch such as a shader's compilation
 SLOW, FAST = 0.022, 0.006  # s of the GPU's time; a level costs up to three times the one below
 
 
 class Governor:
-    """Starts at the cheapest of the levels, and never returns to one that was too slow."""
+    """Picks a quality level, starting at the cheapest and never retrying one that was too slow."""
 
     def __init__(self, levels: tuple[str, ...]) -> None:
         self._levels = levels
@@ -19,12 +19,12 @@ class Governor:
         return self._levels[self._index]
 
     def reconsider(self) -> None:
-        """Forget what was too slow, as when the picture's size changes."""
+        """Forget which levels were too slow, for instance when the picture's size changes."""
         self._ceiling = len(self._levels) - 1
         self._costs: list[float] = []
 
     def note(self, seconds: float | None) -> None:
-        """Count the cost of one picture, if it is known."""
+        """Record one frame's GPU time, if known, and change level when a sample calls for it."""
         if seconds is None:
             return
         self._costs.append(seconds)

@@ -17,7 +17,7 @@ from pyglet.window import key, mouse
 from divesim.engine.window.painter import Painter
 
 ROOMY, CRAMPED = (1600, 900), (800, 480)  # points; panels grow or shrink beyond these
-TOOLTIP = 0.6  # s within which one appears under a resting pointer
+TOOLTIP = 0.6  # s within which a tooltip appears under a resting pointer
 SETTLING = 3  # frames that a panel takes to open, find its size and get the keyboard
 
 _Key = imgui.Key
@@ -43,7 +43,7 @@ _BUTTONS = {mouse.LEFT: 0, mouse.RIGHT: 1, mouse.MIDDLE: 2}
 
 
 class Gui:
-    """Keys go to the text field that has the keyboard, and otherwise to `on_chord`.
+    """The ImGui layer of a window. Keys go to the active text field, or else to `on_chord`.
 
     A chord is spelled as in a menu: "Space", "F1", "Ctrl+S", "Shift+Left", "+" or "3".
     """
@@ -61,9 +61,9 @@ class Gui:
         platform.platform_get_clipboard_text_fn = lambda _: _whole(window.get_clipboard_text())
         platform.platform_set_clipboard_text_fn = lambda _, text: window.set_clipboard_text(text)
         self._painter = Painter(context)
-        # Each is a chord or none, and how ImGui is told. One queue keeps them in order.
+        # Each entry is a chord (or "") and the call that tells ImGui. One queue keeps the order.
         self._input: deque[tuple[str, Callable[[], None]]] = deque()
-        self._held = 0  # frames for which it waits
+        self._held = 0  # frames to wait before delivering more input
         self._dragging = False
         self._utf16 = codecs.getincrementaldecoder("utf-16-le")("ignore")
         self._owed, self._settled = SETTLING, 0.0
@@ -71,7 +71,7 @@ class Gui:
 
     @property
     def scale(self) -> float:
-        """Pixels to a point."""
+        """The number of pixels per point."""
         width, height = self._window.get_framebuffer_size()
         roomy, cramped = (min(width / w, height / h) for w, h in (ROOMY, CRAMPED))
         return min(max(self._window.scale, int(4 * roomy) / 4), cramped)
@@ -83,11 +83,11 @@ class Gui:
         return waiting or self._owed > 0 or time.monotonic() < self._settled
 
     def wake(self, linger: float = 0.0) -> None:
-        """Ask for the few frames in which panels settle, and for any over so many seconds."""
+        """Request the few frames that panels need to settle, and more for `linger` seconds."""
         self._settled, self._owed = max(self._settled, time.monotonic() + linger), SETTLING
 
     def expect_text(self, typed: str = "") -> None:
-        """A text field is about to open: give it this text, and what is typed meanwhile."""
+        """Queue `typed` for a text field about to open, and hold later input until it has."""
         self._held = SETTLING
         self._input.appendleft(("", partial(self._io.add_input_characters_utf8, typed)))
 
@@ -109,7 +109,10 @@ class Gui:
         imgui.destroy_context()
 
     def _deliver(self) -> None:
-        """A click, Enter or Escape may open or end a text field, so what follows them waits."""
+        """Deliver queued input, pausing after a click, Enter or Escape.
+
+        Those may open or close a text field, which changes where the next input goes.
+        """
         if self._held and not _imgui_is_behind():
             self._held -= 1
         while self._input and not self._held:
@@ -155,7 +158,7 @@ class Gui:
         self._tell(self._key, symbol, True, chord=chord)
         if modifiers & key.MOD_COMMAND:  # macOS reports no release while Cmd is held
             self._tell(self._release_keys)
-        return True  # or pyglet closes the window at Escape
+        return True  # otherwise pyglet closes the window at Escape
 
     def on_key_release(self, symbol: int | None, _modifiers: int) -> None:
         self._tell(self._key, symbol, False)
@@ -213,5 +216,8 @@ def _whole(text: str) -> str:
 
 
 def _imgui_is_behind() -> bool:
-    """It spreads quick input over frames, so that a press and its release both count."""
+    """Return whether ImGui still has input queued.
+
+    It spreads quick input over frames, so that a press and its release both count.
+    """
     return imgui.get_current_context().input_events_queue.size() > 0

@@ -25,7 +25,10 @@ def run(tick: Callable[[float], None], interval: float) -> None:
         tick(last - before)
 
     def lost(what: Any) -> None:
-        """Python drops an exception in a callback from C. On an M1 Mac the whole loop is one."""
+        """End the loop if a KeyboardInterrupt was dropped.
+
+        Python drops an exception in a callback from C, and on an M1 Mac the whole loop is one.
+        """
         if not isinstance(what.exc_value, KeyboardInterrupt):
             return report(what)
         interruptions.append(what.exc_value)
@@ -49,7 +52,7 @@ def run(tick: Callable[[float], None], interval: float) -> None:
 
 @cache
 def _quit_by_closing() -> None:
-    """Make Cmd+Q and the Dock's Quit press the close button. Cocoa would end the process."""
+    """Make Cmd+Q and the Dock's Quit close the windows, where Cocoa would end the process."""
     cocoa = import_module("pyglet.app.cocoa")
 
     def applicationShouldTerminate_(_delegate: Any, _sender: Any) -> int:

@@ -1,4 +1,4 @@
-"""Dear ImGui's triangles, drawn through moderngl. Its own backend would need PyOpenGL too."""
+"""A moderngl backend for Dear ImGui, whose own backend would need PyOpenGL too."""
 
 import ctypes
 from typing import Any
@@ -47,7 +47,10 @@ class Painter:
         screen.scissor = (0, 0, *size)
 
     def _update(self, atlas: imgui.ImTextureData) -> None:
-        """An atlas gains each letter as it is first used, and is replaced when it is full."""
+        """Create, update or delete the texture for a font atlas, as ImGui asks.
+
+        An atlas gains each letter when it is first used, and is replaced when it is full.
+        """
         status = imgui.ImTextureStatus
         if atlas.status == status.want_create:
             texture = self._context.texture((atlas.width, atlas.height), 4)

@@ -1,1 +1,1 @@
-"""The output of crash simulation programs: Calspan and UCIN tables, and ATB's `.sa1`."""
+"""Readers and writers for crash simulation output: Calspan and UCIN tables, and ATB's `.sa1`."""

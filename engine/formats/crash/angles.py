@@ -1,4 +1,4 @@
-"""Equation 6 of Willmert's "Graphic Display of Human Motion" (1979), and ways in and out of it."""
+"""Euler angle conversions, by equation 6 of Willmert's "Graphic Display of Human Motion" (1979)."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ OVER = np.array([1.0, -1.0, -1.0])  # between x forward, y right, z down and the
 
 
 def cosines(angles: Floats) -> Floats:
-    """The direction cosine matrices of (..., 3) radians. Each row is one of the turned axes."""
+    """Convert (..., 3) radians to direction cosine matrices, whose rows are the rotated axes."""
     (c1, c2, c3), (s1, s2, s3) = (np.moveaxis(f(angles), -1, 0) for f in (np.cos, np.sin))
     rows = [
         [c2 * c3, s1 * s2 * c3 + c1 * s3, -c1 * s2 * c3 + s1 * s3],
@@ -19,7 +19,7 @@ def cosines(angles: Floats) -> Floats:
 
 
 def angles_of(matrices: Floats) -> Floats:
-    """The inverse of `cosines`. Gamma makes up for any alpha, so beta may be a right angle."""
+    """Invert `cosines`. Gamma compensates for any alpha, so beta may be a right angle."""
     first, second, (x, y, z) = np.moveaxis(matrices, (-2, -1), (0, 1))
     level = np.hypot(y, z)
     alpha = np.arctan2(-y, z) * (level > 1e-12)
@@ -28,5 +28,5 @@ def angles_of(matrices: Floats) -> Floats:
 
 
 def turned_over(position: Floats, axes: Floats) -> tuple[Floats, Floats]:
-    """Poses with z down, in the world and in each body, as poses with z up; or the reverse."""
+    """Convert poses from z down to z up, or back, in both the world's and each body's axes."""
     return position * OVER, axes * np.outer(OVER, OVER)

@@ -1,4 +1,4 @@
-"""The `.sa1` file that ATB writes for its VIEW program, in the file's own units and axes."""
+"""A reader for the `.sa1` file that ATB writes for VIEW, in the file's own units and axes."""
 
 import logging
 import re
@@ -41,10 +41,10 @@ class Belt(NamedTuple):
 
 @dataclass
 class Run:
-    """The bodies are the segments, then the vehicles, and last the ground."""
+    """The contents of one file. Its bodies are the segments, then the vehicles, then the ground."""
 
     title: str = ""
-    segments: list[Ellipsoid] = field(default_factory=list)  # the one that each has
+    segments: list[Ellipsoid] = field(default_factory=list)  # each segment's own ellipsoid
     ellipsoids: list[Ellipsoid] = field(default_factory=list)
     planes: list[Plane] = field(default_factory=list)
     belts: list[Belt] = field(default_factory=list)
@@ -114,7 +114,7 @@ class _Reader:
         else:  # the matrix of xᵀAx = 1, whose least eigenvalue is the longest axis's
             axes = np.linalg.eigh(matrix)[1][:, np.argsort(np.argsort(-radii))]
             axes[:, 2] = np.cross(axes[:, 0], axes[:, 1])
-        if not _are_turns(axes):
+        if not _are_rotations(axes):
             raise self._text.fault(line, "this ellipsoid's orientation is not a rotation")
         return Ellipsoid(name, body, radii, values[3:6], axes, power)
 
@@ -128,7 +128,7 @@ class _Reader:
         self._belt_sizes, bodies = listed[:belts], np.abs(listed[belts::2]) % ON_BODY
         if self._belt_sizes.sum() != points or (self._belt_sizes < 0).any():
             raise self._fault(f"the belts' points do not add up to {points}")
-        # One that ties two belts together may be on no body, and is then in the ground's axes.
+        # A point that ties two belts together may be on no body, and then uses the ground's axes.
         self._belt_bodies = np.array([self._body(body) if body else -1 for body in bodies], int)
 
     def _frame_header(self, count: int) -> None:
@@ -170,7 +170,7 @@ class _Reader:
         poses = poses.reshape(-1, bodies, 12)
         run.time, run.position = time[:, 0], poses[..., :3]
         run.axes = poses[..., 3:].reshape(-1, bodies, 3, 3)
-        if not (turns := _are_turns(run.axes)).all():
+        if not (turns := _are_rotations(run.axes)).all():
             frame, body = np.argwhere(~turns)[0]
             what = f"the direction cosines of body {body + 1} are not those of a rotation"
             raise text.fault(where[frame, 1 + 12 * body], what)
@@ -178,7 +178,11 @@ class _Reader:
             self._belts(places.reshape(-1, points, 3, 3), played[:, ::2], counted, where[:, -1])
 
     def _belts(self, places: Floats, played: Floats, counts: Floats, lines: Ints) -> None:
-        """`places` ends in a point from its ellipsoid's centre, then that centre in its body."""
+        """Compute each belt's points in every frame.
+
+        `places` ends with a point's offset from its ellipsoid's centre, then that centre in its
+        body.
+        """
         run, bodies = self._run, self._belt_bodies
         outward, centres = np.einsum("fpij,fpkj->kfpi", run.axes[:, bodies], places[:, :, 1:])
         points = run.position[:, bodies] + centres + outward
@@ -197,7 +201,7 @@ class _Reader:
         run.belts = [Belt(both[:, own, :3], both[:, own, 3:]) for own in every if len(own) > 1]
 
     def _next(self) -> str:
-        """The next line that is not blank."""
+        """Return the next line that is not blank."""
         while self._at < len(self._text.lines):
             self._at += 1
             if line := self._text.lines[self._at - 1].strip():
@@ -205,7 +209,7 @@ class _Reader:
         raise self._fault("the file ends before `End Objects`")
 
     def _named(self, count: int) -> tuple[str, list[int]]:
-        """A line of a name, which may hold blanks or digits, and then whole numbers."""
+        """Read a line with a name, which may hold blanks or digits, and then `count` integers."""
         words = ["", *(line := self._next()).rsplit(maxsplit=count)]
         numbers = [int(word) for word in words[-count:] if re.fullmatch("[0-9]{1,5}", word)]
         if len(numbers) < count or max(numbers) > MOST:
@@ -231,6 +235,6 @@ class _Reader:
         return self._text.fault(self._at, what)
 
 
-def _are_turns(matrices: Floats) -> Bools:
+def _are_rotations(matrices: Floats) -> Bools:
     square = np.abs(matrices @ matrices.mT - np.eye(3)).max(axis=(-2, -1)) < 0.05
     return square & (np.linalg.det(matrices) > 0)

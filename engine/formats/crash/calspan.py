@@ -14,7 +14,10 @@ from divesim.engine.runtime.files import name_of
 
 
 def read(sheet: Sheet, skeleton: Skeleton, z_down: bool | None) -> tuple[Floats, Performer]:
-    """The times and the poses. Left open, z is down if the body is upside down in its own axes."""
+    """Return the times and the poses.
+
+    If `z_down` is None, z is taken as down when the body is upside down in its own axes.
+    """
     time, position, angles = sheet.poses.frames(skeleton.names)
     axes = cosines(angles).mT
     if z_down is None:
@@ -29,7 +32,7 @@ def read(sheet: Sheet, skeleton: Skeleton, z_down: bool | None) -> tuple[Floats,
 
 
 def write(path: Path, time: Floats, performer: Performer) -> None:
-    """With z down, as the program has it."""
+    """Write a Calspan table, with z down as that program has it."""
 
     def poses(frames: slice) -> tuple[Floats, Floats]:
         axes = matrices(performer.orientation[frames])

@@ -31,7 +31,7 @@ def _spelt(*units: tuple[float, str]) -> dict[str, float]:
     return {word: size for size, words in units for word in words.split()}
 
 
-# For each quantity, its units in m, rad or s. The first is the usual one.
+# For each quantity, its units in m, rad or s. The first is the default.
 UNITS = {
     "length": _spelt(
         (0.0254, "in inch inches"), (1, "m"), (0.01, "cm"), (0.001, "mm"), (0.3048, "ft")
@@ -49,11 +49,12 @@ class Row(NamedTuple):
 
 @lru_cache(2 * MOST_THINGS)
 def key(name: str) -> str:
-    """What is left of a name without its case, its spacing or its spelling of centre."""
+    """Normalise a name for matching, ignoring case, spacing and the spelling of centre."""
     return "_".join(re.findall(r"[^\W_]+", name.lower())).replace("centre", "center")
 
 
 def hint(name: str, known: Sequence[str]) -> str:
+    """Suggest the known name closest to this one, or else list the known names."""
     close = get_close_matches(name[:40], known, n=1)
     return f"did you mean {close[0]}?" if close else f"expected {', '.join(known[:20])}"
 
@@ -68,7 +69,10 @@ class Table:
     def __init__(
         self, text: Text, rows: Iterable[Row], columns: Sequence[str], units: Units, mark: str = ""
     ) -> None:
-        """`mark` is the decimal mark of another table in the file, for one that shows none."""
+        """Read a header and its rows.
+
+        `mark` is the decimal mark of another table in the file, used if this one shows none.
+        """
         self.text, self._given, rows = text, units, iter(rows)
         self._header = next(rows)
         text.require_utf8(self._header.line)
@@ -91,7 +95,7 @@ class Table:
         self._columns[column] = "\n".join(cells)
 
     def numbers(self, quantity: str, *columns: str) -> Floats:
-        """In m, rad or s, with a row for each of the table's."""
+        """Return these columns in m, rad or s, with a row for each row of the table."""
         found = []
         for name in columns:
             words = self._columns[name].replace(self.mark or ".", ".").split("\n")
@@ -100,7 +104,7 @@ class Table:
         return np.column_stack(found)
 
     def frames(self, segments: Sequence[str]) -> tuple[Floats, Floats, Floats]:
-        """The times, and each segment's x, y, z and three angles at each."""
+        """Return the times, and each segment's position and three angles at each time."""
         fault = self.text.fault
         # Merged cells give a frame's time once.
         self.rewrite("time", accumulate(self.cells("time"), lambda above, cell: cell or above))
@@ -167,7 +171,7 @@ class Table:
             raise self.text.fault(line, f"the header lacks {', '.join(missing)}")
 
     def _by_column(self, names: Sequence[str], rows: Iterator[Row]) -> tuple[Ints, dict[str, str]]:
-        """The rows' lines, and each column as one text, which takes a sixth of the memory."""
+        """Return the line numbers, and each column as one string, in a sixth of the memory."""
         nameless, lines, batches = [at for at, name in enumerate(names) if not name], [], []
         while batch := list(islice(rows, BATCH)):
             for line, cells in batch:
@@ -231,7 +235,10 @@ def write_sheet(
     names: Sequence[str],
     poses: Callable[[slice], tuple[Floats, Floats]],
 ) -> None:
-    """`poses` gives the places and the angles of some frames. The names must need no quotes."""
+    """Write a pose table under the rows `above`.
+
+    `poses` returns the positions and angles for a slice of frames. The names must need no quotes.
+    """
     endings = tuple(x for name in names for x in (f",{name},", *"," * 5, "\n"))
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, lineterminator="\n").writerows([*above, POSES])
@@ -247,7 +254,7 @@ def in_inches(metres: Floats) -> Floats:
 
 
 def _rows(text: Text, separator: str, start: int, end: int) -> Iterator[Row]:
-    """Those that hold something, without the empty cells at their ends."""
+    """Yield the rows that are not empty, without their trailing empty cells."""
     for line, words in enumerate(text.lines[start:end], start=start + 1):
         if len(words) > LONGEST_LINE:
             raise text.fault(line, f"this line is longer than {LONGEST_LINE:,} characters")
@@ -265,6 +272,6 @@ def _rows(text: Text, separator: str, start: int, end: int) -> Iterator[Row]:
 
 
 def _heading(cell: str) -> tuple[str, str]:
-    """A column's name, and its unit if that follows in brackets."""
+    """Split a heading into the column's name and the unit, if one follows in brackets."""
     name, unit, *_ = *re.split(r"[(\[\])]", normalize("NFKC", cell)), ""  # full-width brackets too
     return key(name), unit.strip().lower()

@@ -36,7 +36,7 @@ class Text:
         require_utf8("\n".join(self.lines[first_line - 1 :]), self.fault, first_line)
 
     def numbers(self, words: list[str], lines: Ints, what: str = "a number") -> Floats:
-        """`lines` says where each word stands."""
+        """Parse words as numbers. `lines` gives each word's line, for error messages."""
         try:
             values = np.array(words, dtype=float)
         except ValueError:
@@ -48,7 +48,7 @@ class Text:
         return values
 
     def check_time(self, time: Floats, lines: Ints) -> None:
-        """Equal times are left to the caller."""
+        """Refuse times that run backwards or too long. Equal times are left to the caller."""
         if (back := np.diff(time) < 0).any():
             at = back.argmax()
             what = f"time runs backwards, from {time[at]:g} s to {time[at + 1]:g} s"

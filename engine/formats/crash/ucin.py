@@ -37,7 +37,7 @@ class Model(NamedTuple):
 
 
 def declaration(sheet: Sheet, models: Mapping[str, Model]) -> list[Row]:
-    """The rows from a `model` line or a header of segments on. There are none in other tables."""
+    """Return the rows from a `model` line or segments header on; other tables have none."""
     for at, row in enumerate(sheet.above):
         names = [name for name in headings(row) if name]
         if {"segment", "parent"} <= set(names) or names in (["model", x] for x in models):
@@ -48,7 +48,7 @@ def declaration(sheet: Sheet, models: Mapping[str, Model]) -> list[Row]:
 def read(
     sheet: Sheet, models: Mapping[str, Model], units: Units, z_down: bool
 ) -> tuple[Floats, Performer]:
-    """The times and the poses, in which each segment has the axes of the model's rest pose."""
+    """Return the times and the poses, with each segment in the axes of the model's rest pose."""
     table, declared = sheet.poses, declaration(sheet, models)
     if not declared:
         what = f"a row of `model` and one of {', '.join(models)}, or a table of segments,"
@@ -71,7 +71,7 @@ def read(
 
 
 def chained(model: Model, shifts: Floats, relative: Floats) -> tuple[Floats, Floats]:
-    """Centres and axes by equations 7 and 8, transposed. The root's shift is its centre."""
+    """Return centres and axes by equations 7 and 8, transposed. The root's shift is its centre."""
     joints, centres = model.skeleton.joints, model.skeleton.centres
     links = list(enumerate(model.skeleton.parents))[1:]
     absolute = relative.copy()
@@ -86,7 +86,7 @@ def chained(model: Model, shifts: Floats, relative: Floats) -> tuple[Floats, Flo
 
 
 def write(path: Path, time: Floats, performer: Performer) -> None:
-    """With a table of its segments, so that its rest pose is the zero pose."""
+    """Write a UCIN table that declares its segments, so that the rest pose is the zero pose."""
     skeleton = performer.skeleton
     joints, centres, parents = skeleton.joints, skeleton.centres, list(skeleton.parents[1:])
 

@@ -1,1 +1,1 @@
-"""An interactive world, after Jensen's Chart2VRML: one graph of nodes, written as VRML97 or X3D."""
+"""Interactive VRML97 and X3D export from one graph of nodes, after Jensen's Chart2VRML."""

@@ -1,4 +1,4 @@
-"""A scene as a graph: H-Anim humanoids with their paths and viewpoints, props, and the controls."""
+"""Building a scene's graph: H-Anim humanoids with paths and viewpoints, props, and controls."""
 
 from collections import defaultdict
 from functools import cache
@@ -9,7 +9,7 @@ from divesim.engine.formats.flesh import Flesh, pieces
 from divesim.engine.formats.joints import branches
 from divesim.engine.formats.keyframes import Track, thinned
 from divesim.engine.formats.scene import Actor, Scene
-from divesim.engine.formats.vrml.controls import DISTANCE, Handle, add_clock, add_controls
+from divesim.engine.formats.vrml.controls import DISTANCE, PerformerNodes, add_clock, add_controls
 from divesim.engine.formats.vrml.graph import Graph, Node, points, rotations
 from divesim.engine.formats.vrml.shapes import faces, material, surroundings, viewpoint
 from divesim.engine.math.arrays import Floats
@@ -34,7 +34,7 @@ class _Builder:
         self._geometry = cache(self._cut)
         graph, self._duration = self.graph, float(scene.time[-1]) or 1.0
         overview = viewpoint("Overview", "Overview", scene.overview)
-        # The nearest that is drawn is half of the avatar's size.
+        # The near clipping distance is half of the avatar's size.
         avatar, modes = np.array([[DISTANCE], [1.6], [0.75]]), ("EXAMINE", "ANY")
         graph.nodes += [
             Node("WorldInfo", title=scene.title),
@@ -55,7 +55,7 @@ class _Builder:
         graph.nodes.append(paths)
         add_controls(graph, clock, self._playhead, overview, paths, handles)
 
-    def _performer(self, number: str, actor: Actor) -> Handle:
+    def _performer(self, number: str, actor: Actor) -> PerformerNodes:
         graph, performer, skeleton = self.graph, actor.performer, actor.performer.skeleton
         name = graph.name(number, performer.name[:24])
         children, shapes = branches(skeleton), self._shapes(name, actor)
@@ -94,10 +94,10 @@ class _Builder:
         if len(self._scene.performers) > 1 and np.ptp(line[:, 2]) < LEVEL:
             line[:, 2] = performer.position[..., 2].min() + CHALK
         self._paths.append(_line(graph.name(name, "Path"), line, performer.colour))
-        return Handle(touch, self._follower(name, performer, path, size), eyes)
+        return PerformerNodes(touch, self._follower(name, performer, path, size), eyes)
 
     def _follower(self, name: str, performer: Performer, path: Track, size: float) -> Node:
-        """A viewpoint that travels with the mass centre, and does not turn with the body."""
+        """Add a viewpoint that travels with the mass centre, and does not turn with the body."""
         overview = self._scene.overview
         camera = Camera(np.zeros(3), overview.azimuth, FOLLOW_ELEVATION, FOLLOW_DISTANCE * size)
         follow = viewpoint(self.graph.name(name, "Follow"), f"Follow {performer.name}", camera)
@@ -109,7 +109,7 @@ class _Builder:
         return follow
 
     def _moved(self, node: Node, actor: Actor, joint: int) -> Node:
-        """A joint turns about its centre, so its translation is what it has beyond its rest."""
+        """Animate a joint's node. It turns about its centre, so translation is relative to rest."""
         skeleton, (moves, turns) = actor.performer.skeleton, (x[joint] for x in actor.animation)
         parent = skeleton.parents[joint]
         rest = skeleton.joints[joint] - skeleton.joints[parent] * (parent >= 0)
@@ -131,7 +131,7 @@ class _Builder:
         self.graph.route(keys, "value_changed", node, f"set_{field}")
 
     def _shapes(self, name: str, actor: Actor) -> dict[int, list[Node]]:
-        """By segment, about its joint."""
+        """Return the Shape nodes of each segment, relative to its joint."""
         looks = [
             Node("Appearance", self.graph.name(name, paint, "Look"), material=material(colour))
             for paint, colour in actor.palette.items()
@@ -152,7 +152,7 @@ class _Builder:
 
 
 def _eyes(performer: Performer, size: float) -> tuple[int, Camera]:
-    """The head, and the view from just before it in the rest pose."""
+    """Return the head's index, and a camera just in front of it in the rest pose."""
     skeleton, head = performer.skeleton, kinematics.head(performer.skeleton)
     ahead = np.array([1.0, 0.0, 0.0])
     eye = skeleton.centres[head] + FACE * size * ahead

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from divesim.engine.formats.vrml.graph import Declared, Graph, Node
+from divesim.engine.formats.vrml.graph import Graph, Node, ScriptField
 
 BUTTONS = ("Pause", "Slow", "Reverse", "Reset", "Wide", "Eyes", "Paths")
 LENS = np.pi / 4  # rad, of every viewpoint, so that the panel is always the same size
@@ -46,8 +46,8 @@ function pressPaths() { drawn = !drawn; light(); }
 """
 
 
-class Handle(NamedTuple):
-    """What the controls need of a performer."""
+class PerformerNodes(NamedTuple):
+    """The nodes of one performer that the controls use."""
 
     touch: Node
     follow: Node
@@ -55,7 +55,7 @@ class Handle(NamedTuple):
 
 
 def add_clock(graph: Graph, duration: float) -> tuple[Node, Node]:
-    """The time sensor and the playhead."""
+    """Add the time sensor and the playhead to the graph, and return them."""
     clock = Node("TimeSensor", "Clock", cycleInterval=duration, loop=True)
     ends = np.array([[0], [1]])
     playhead = Node("ScalarInterpolator", "Playhead", key=ends, keyValue=ends)
@@ -70,7 +70,7 @@ def add_controls(
     playhead: Node,
     overview: Node,
     paths: Node,
-    handles: Sequence[Handle],
+    handles: Sequence[PerformerNodes],
 ) -> None:
     touches, lamps = _add_panel(graph, playhead)
     events = {f"press{label}": touch for label, touch in zip(BUTTONS, touches, strict=True)}
@@ -85,11 +85,11 @@ def add_controls(
         "SFColor": {"on": ON, "off": OFF},
         "MFNode": {"lamps": lamps, "viewpoints": [overview, *(x for h in handles for x in h[1:])]},
     }
-    fields = {event: Declared("inputOnly", "SFTime") for event in ("tick", *events)}
-    fields["playhead"] = Declared("outputOnly", "MFFloat")
-    fields["paths"] = Declared("outputOnly", "SFInt32")
+    fields = {event: ScriptField("inputOnly", "SFTime") for event in ("tick", *events)}
+    fields["playhead"] = ScriptField("outputOnly", "MFFloat")
+    fields["paths"] = ScriptField("outputOnly", "SFInt32")
     for kind, values in state.items():
-        fields |= {key: Declared("initializeOnly", kind, value) for key, value in values.items()}
+        fields |= {key: ScriptField("initializeOnly", kind, value) for key, value in values.items()}
     script = Node("Script", "Controls", directOutput=True, **fields, source=source)
     graph.nodes.append(script)
     graph.route(clock, "time", script, "tick")
@@ -100,7 +100,7 @@ def add_controls(
 
 
 def _add_panel(graph: Graph, playhead: Node) -> tuple[list[Node], list[Node]]:
-    """It stays before the viewer's eyes. Gives the buttons' sensors and their materials."""
+    """Add a panel fixed in front of the viewer. Return its buttons' sensors and materials."""
     touches = [Node("TouchSensor", f"Press{label}") for label in BUTTONS]
     lamps = [_glowing(f"Lamp{label}", OFF) for label in BUTTONS]
     font = Node("FontStyle", "Font", family=("SANS",), size=0.06, justify=("MIDDLE", "MIDDLE"))

@@ -12,7 +12,7 @@ from divesim.engine.motion.figures import Y_UP, in_axes
 
 
 class Node:
-    """One that is met twice is defined the first time and used the second, so it needs a name.
+    """A node of the graph. One that appears twice needs a name, to be written as DEF and USE.
 
     A field's value is a Node or a list of them; text, or a tuple of texts; a bool or a number; one
     vector; or an array with a row for each of many values.
@@ -22,8 +22,8 @@ class Node:
         self.kind, self.name, self.fields = kind, name, fields
 
 
-class Declared(NamedTuple):
-    """A field of a Script's own."""
+class ScriptField(NamedTuple):
+    """A field that a Script declares for itself."""
 
     access: str  # inputOnly, outputOnly or initializeOnly
     type: str
@@ -37,7 +37,7 @@ class Graph:
     _names: set[str] = field(default_factory=set)
 
     def name(self, *words: str) -> str:
-        """A new one that is safe in both formats. The first word is never a user's."""
+        """Return a unique name that is safe in both formats. The first word is never a user's."""
         base = name = re.sub(r"[^A-Za-z0-9]+", "_", " ".join(words))[:80]
         count = 1
         while name in self._names:
@@ -51,12 +51,12 @@ class Graph:
 
 
 def points(places: Floats, decimals: int = 4) -> Floats:
-    """From the world's axes to the file's."""
+    """Convert points from the world's axes to the file's, and round them."""
     return (np.asarray(places) @ Y_UP.T).round(decimals)
 
 
 def rotations(turns: Floats) -> Floats:
-    """From a run of quaternions in the world's axes, to an axis and an angle in the file's."""
+    """Convert a sequence of quaternions in world axes to axis-angle rotations in the file's."""
     turns = continuous(in_axes(turns, Y_UP))
     sine = np.linalg.norm(turns[:, 1:], axis=1, keepdims=True)
     axes = np.where(sine > 1e-9, turns[:, 1:] / (sine + 1e-30), (0, 0, 1))

@@ -60,7 +60,7 @@ def surroundings(scenery: Scenery) -> list[Node]:
 
 
 def _mesh(mesh: Mesh, opacity: float) -> Node:
-    """With no material, a shape is not lit."""
+    """Return a Shape for a mesh. A glowing mesh gets no material, which leaves it unlit."""
     look: dict[str, object] = {}
     if not mesh.glow:
         look["material"] = material(np.ones(3), transparency=round(1 - opacity, 3))

@@ -11,7 +11,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 
 from divesim.engine.formats.digits import printed
-from divesim.engine.formats.vrml.graph import Declared, Graph, Node
+from divesim.engine.formats.vrml.graph import Graph, Node, ScriptField
 
 DECIMALS = 8
 PLAYER = "https://cdn.jsdelivr.net/npm/x_ite@15.0.1/dist/x_ite.min.js"
@@ -81,7 +81,7 @@ def vrml(graph: Graph) -> bytes:
         for new, value in each.fields.items():
             if not (key := OLD_FIELDS.get((each.kind, new), new)):
                 continue
-            if isinstance(value, Declared):
+            if isinstance(value, ScriptField):
                 key, value = f"{OLD_ACCESS[value.access]} {value.type} {key}", value.value
             elif key == "name":
                 value = OLD_NAMES.get(value, value)
@@ -114,7 +114,7 @@ def x3d(graph: Graph) -> bytes:
         yield f' DEF="{each.name}"' * bool(each.name)
         inner = []
         for key, value in each.fields.items():
-            if isinstance(value, Node | list | Declared) or key == "source":
+            if isinstance(value, Node | list | ScriptField) or key == "source":
                 inner.append((key, value))
             else:
                 yield f" {key}={quoteattr(_text(value, str.lower))}"
@@ -122,14 +122,14 @@ def x3d(graph: Graph) -> bytes:
         for key, value in inner:
             if key == "source":
                 yield f"<![CDATA[ecmascript:{value}]]>\n"
-            elif isinstance(value, Declared):
+            elif isinstance(value, ScriptField):
                 yield from declared(key, value)
             else:
                 for child in value if isinstance(value, list) else [value]:
                     yield from node(child, key)
         yield f"</{each.kind}>\n" * bool(inner)
 
-    def declared(key: str, field: Declared) -> Iterator[str]:
+    def declared(key: str, field: ScriptField) -> Iterator[str]:
         yield f'<field name="{key}" accessType="{field.access}" type="{field.type}"'
         if isinstance(field.value, list):
             yield from (
@@ -151,13 +151,13 @@ def x3d(graph: Graph) -> bytes:
 
 
 def page(graph: Graph, title: str) -> bytes:
-    """The world is inside it, because a browser lets no local page read the file beside it."""
+    """Return a web page with the X3D embedded, since a local page may not read a file beside it."""
     world = base64.b64encode(x3d(graph)).decode()
     return PAGE.format(title=html.escape(_printable(title)), player=PLAYER, world=world).encode()
 
 
 def _encoded(texts: Iterable[str]) -> bytes:
-    """With only one copy in memory."""
+    """Encode and join texts, keeping only one copy in memory."""
     file = io.BytesIO()
     file.writelines(map(str.encode, texts))
     return file.getvalue()
@@ -179,6 +179,6 @@ def _quoted(text: str) -> str:
 
 
 def _printable(text: str) -> str:
-    if text.isprintable():  # at once, for a picture's long address
+    if text.isprintable():  # a fast path, for a picture's long data URL
         return text
     return "".join(each if each.isprintable() or each == "\n" else " " for each in text)

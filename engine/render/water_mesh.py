@@ -15,9 +15,9 @@ MOST_BLOCKS = 24
 DISTURBED = 0.06  # m between a block's highest and lowest water
 
 
-class Lattice:
+class WaterMesh:
     def __init__(self, size: Floats, settings: Settings) -> None:
-        """For a basin of this length and width."""
+        """Lay out the blocks for a basin whose length and width are `size`."""
         blocks = np.ceil(size / max(BLOCK, size.max() / MOST_BLOCKS)).astype(int)
         side = 2 * max(
             round((size / blocks).max() / settings.water_cell / 2), 1
@@ -41,7 +41,7 @@ class Lattice:
         self._last: tuple[Bools, Ints] | None = None
 
     def triangles(self, height: Floats) -> Ints:
-        """Their corners in one row. Vertex i, j has the number i × (cells along y + 1) + j."""
+        """Return the triangles as flat indices. Vertex i, j is i × (cells along y + 1) + j."""
         fine = self._disturbed(height)
         if self._last is None or (fine != self._last[0]).any():
             self._last = fine, self._divided(fine)
@@ -63,11 +63,11 @@ class Lattice:
         return np.concatenate(corners).astype(np.uint32)
 
     def _surround(self, patch: Ints) -> list[Ints]:
-        """Fans from the basin's corners to the sides of a patch of blocks."""
+        """Return triangle fans from the basin's corners to the sides of a patch of blocks."""
         corners = []
         for turns in range(4):
             inner, outer = (np.rot90(nodes, turns)[:, 0] for nodes in (patch, self._nodes))
-            if inner[0] not in outer:  # or the patch reaches this wall
+            if inner[0] not in outer:  # otherwise the patch reaches this wall
                 rim = np.append(outer[-1], inner[::-1])
                 corners.append(np.c_[np.full(len(inner), outer[0]), rim[:-1], rim[1:]].ravel())
         return corners

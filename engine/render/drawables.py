@@ -1,4 +1,4 @@
-"""The solids of the current world, kept up to date on the GPU and sorted by how they are drawn."""
+"""The current world's solids, kept up to date on the GPU and grouped by how they are drawn."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -19,12 +19,12 @@ from divesim.engine.surfaces.skin import Skin
 AnySolid = TypeVar("AnySolid", bound=Solid)
 
 
-class Cast:
+class Drawables:
     scenery: list[MeshCopy]
-    casters: list[MeshCopy]  # that of it which casts shadows
+    casters: list[MeshCopy]  # the scenery that casts shadows
     skins: list[SkinCopy]  # the opaque ones
-    movers: list[Solid]  # those, and all else that moves and is opaque
-    ghosts: list[Solid]  # the far ones first
+    movers: list[Solid]  # the opaque skins, and all else that moves and is opaque
+    ghosts: list[Solid]  # translucent solids, farthest first
 
     def __init__(self, programs: Programs) -> None:
         self._programs = programs
@@ -53,7 +53,7 @@ class Cast:
         self.ghosts.sort(key=lambda copy: -float(np.linalg.norm(copy.box.mean(axis=0) - view.eye)))
 
     def draw_ghosts(self, view: View, *switches: str) -> None:
-        """Each hides its own far side, by drawing its depth first."""
+        """Draw the translucent solids, each with its depth first so that it hides its far side."""
         context = self._programs.context
         context.enable_only(OPAQUE | moderngl.BLEND)
         for ghost in in_sight(view, self.ghosts):
@@ -63,6 +63,6 @@ class Cast:
 
 
 def in_sight(view: View, solids: Sequence[AnySolid], margin: float = 0) -> list[AnySolid]:
-    """Those that may show, or that are within `margin` metres of showing."""
+    """Return the solids that may be visible, or are within `margin` metres of the view."""
     gaps = view.outside(np.reshape([solid.box for solid in solids], (-1, 2, 3)))
     return [solid for solid, gap in zip(solids, gaps, strict=True) if gap < margin]

@@ -139,7 +139,7 @@ def pip_install(*what: str) -> str | None:
 def set_up_python(testing: bool) -> None:
     # An editable install points at this folder, so a moved checkout is installed again too.
     project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    extras = "[dev,cluster]" if testing else ""
+    extras = "[dev,cluster,gym]" if testing else ""
     installed = STAMP.read_text() if STAMP.exists() else ""
     if PYTHON.exists() and installed.startswith(project + extras):
         return

@@ -73,7 +73,7 @@ def test_it_installs_once_and_again_when_the_project_changes(machine, tmp_path):
 def test_tests_add_the_extras_which_then_serve_everything(machine):
     machine.run("list")
     commands = machine.run("test", "-k", "water")
-    assert "[dev,cluster]" in commands and commands.endswith("-m pytest -k water")
+    assert "[dev,cluster,gym]" in commands and commands.endswith("-m pytest -k water")
     assert "pip" not in machine.run("list") + machine.run("test")
 
 

@@ -1,33 +1,43 @@
 """Which parts may import which. docs/architecture.md gives the rules in words."""
 
 import ast
+import re
 import subprocess
 import sys
 from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
+# From the lowest layer up. A package imports only those before it.
+LAYERS = {
+    "engine": """runtime math ecs motion physics water surfaces scene media lineart formats render
+        window""",
+    "game": """content apparatus rules athlete dives control motion simulation solver coaching venue
+        mocap crash choreography viewing lineart rendering formats show api gym window bench cli""",
+}
+ORDER = [f"divesim.{top}.{name}" for top, names in LAYERS.items() for name in names.split()]
+MODULES = {
+    ".".join(("divesim", *path.relative_to(ROOT).with_suffix("").parts)): path
+    for top in LAYERS
+    for path in (ROOT / top).rglob("*.py")
+}
 OPENGL = ("moderngl", "glcontext", "pyglet", "OpenGL", "imgui_bundle")
-ON_TOP = ("divesim.game.window", "divesim.game.show", "divesim.game.bench", "divesim.game.cli")
-DRAWING = (
-    "divesim.engine.render",
-    "divesim.engine.window",
-    "divesim.game.rendering.picture",
-    "divesim.game.rendering.film",
-)
+DRAWING = ("divesim.engine.render", "divesim.engine.window", "divesim.game.rendering")
+ON_TOP = tuple(f"divesim.game.{name}" for name in ("show", "api", "gym", "window", "bench", "cli"))
 # What is imported, and the only parts that may import it.
 RULES = {
-    ("game",): ("game",),
     OPENGL: (
         "divesim.engine.render",
         "divesim.engine.window",
         "divesim.game.window",
         "divesim.game.show.screen",
+        "divesim.game.bench.timed",
+        "divesim.game.bench.tour",
     ),
     DRAWING: (*DRAWING, *ON_TOP),
-    ON_TOP: (*ON_TOP, "divesim.game.__main__"),
 }
 
 
@@ -36,10 +46,15 @@ def within(name, parts):
 
 
 @cache
+def nodes_of(path):
+    return list(ast.walk(ast.parse(path.read_bytes())))
+
+
+@cache
 def named_in(path):
-    """All that a file imports, inside functions too."""
+    """Find all that a file imports, inside functions and under TYPE_CHECKING too."""
     names = set()
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    for node in nodes_of(path):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
@@ -48,8 +63,19 @@ def named_in(path):
     return names
 
 
+def layer_of(name):
+    """Give a name's place in the order. What is in no layer, as `divesim` itself, is on top."""
+    return next((at for at, layer in enumerate(ORDER) if within(name, [layer])), len(ORDER))
+
+
+def package_of(name):
+    while f"{name}.__init__" not in MODULES and "." in name:
+        name = name.rpartition(".")[0]
+    return name
+
+
 def loaded_by(*arguments):
-    """The top-level packages that a fresh Python loads for a command."""
+    """Find the top-level packages that a fresh Python loads for a command."""
     command = [sys.executable, "-X", "importtime", *arguments]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stderr[-2000:]
@@ -57,12 +83,44 @@ def loaded_by(*arguments):
     return {line.rpartition("|")[2].strip().partition(".")[0] for line in lines}
 
 
+def test_every_module_is_in_a_layer():
+    found = {".".join(name.split(".")[:3]) for name in MODULES}
+    assert found == {*ORDER, *(f"divesim.{top}.__init__" for top in LAYERS)}
+
+
+def test_no_module_imports_a_higher_layer():
+    upward = [
+        (module, name)
+        for module, path in MODULES.items()
+        for name in named_in(path)
+        if within(name, ["divesim", *LAYERS]) and layer_of(name) > layer_of(module)
+    ]
+    assert upward == []
+
+
+def test_no_packages_import_each_other_even_within_a_layer():
+    graph = TopologicalSorter()
+    for module, path in MODULES.items():
+        graph.add(package_of(module), *set(map(package_of, named_in(path))) - {package_of(module)})
+    graph.prepare()  # raises CycleError
+
+
+def test_no_string_names_a_module():
+    named = re.compile(r"(divesim\.)?(engine|game)(\.\w+)+(:[\w.]+)?|divesim\.(engine|game)\.?")
+    hidden = [
+        f"{path}:{node.lineno}"
+        for path in MODULES.values()
+        for node in nodes_of(path)
+        if isinstance(node, ast.Constant) and named.fullmatch(str(node.value).rstrip(".:"))
+    ]
+    assert hidden == []
+
+
 @pytest.mark.parametrize("guarded", RULES, ids=lambda parts: parts[0])
 def test_only_the_parts_that_are_allowed_to_import_it(guarded):
     importers = [
-        ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        for folder in ("engine", "game")
-        for path in (ROOT / folder).rglob("*.py")
+        module
+        for module, path in MODULES.items()
         if any(within(name, guarded) for name in named_in(path))
     ]
     assert importers and [name for name in importers if not within(name, RULES[guarded])] == []
@@ -81,10 +139,11 @@ def test_simulating_loads_no_opengl():
     "arguments",
     [
         ("-m", "divesim", "--help"),
+        ("-m", "divesim", "list", "dives"),
         ("-c", "import divesim.game.rules.difficulty, divesim.game.rules.scoring"),
     ],
-    ids=["help", "rules"],
+    ids=["help", "list", "rules"],
 )
 def test_it_loads_no_numpy(arguments):
     loaded = loaded_by(*arguments)
-    assert "game" in loaded and "numpy" not in loaded
+    assert "divesim" in loaded and "numpy" not in loaded

@@ -4,6 +4,7 @@ Units are SI, z is up, and quaternions are w, x, y, z.
 """
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from divesim.engine.ecs.bodies import Skeleton, blend
@@ -71,6 +72,7 @@ class Motion:
     title: str = ""
     setting: Notes = field(default_factory=dict)  # where it takes place
     report: Notes = field(default_factory=dict)  # what was made of it, such as a score
+    inputs: frozenset[Path] = frozenset()  # the files it was made from; not part of a recording
 
     def first(self, kind: str, performer: Performer | None = None) -> Event | None:
         names = performer and ("", performer.name)

@@ -3,10 +3,9 @@
 import errno
 import itertools
 import os
+import platform
 import re
-import secrets
 import shutil
-import socket
 import stat
 import time
 import zlib
@@ -121,7 +120,7 @@ def replacing(path: Path, cache: bool = False) -> Iterator[Path]:
     guards = () if cache else _guards.get()
     target = writable(path, (each for guard in guards for each in guard.inputs))
     owner = f"{_machine()}-{os.getpid()}"
-    temporary = target.with_name(f".partial-{owner}-{secrets.token_hex(6)}{path.suffix}")
+    temporary = target.with_name(f".partial-{owner}-{os.urandom(6).hex()}{path.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         _clear_leftovers(target.parent)
@@ -163,7 +162,7 @@ def _set_aside(temporary: Path, target: Path) -> Path:
 
 def _machine() -> str:
     """Return a tag for this computer, since a process id means nothing on another."""
-    return f"{zlib.crc32(socket.gethostname().encode(errors='replace')):08x}"
+    return f"{zlib.crc32(platform.node().encode(errors='replace')):08x}"
 
 
 def _clear_leftovers(folder: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from divesim.game.apparatus.board import Board
-from divesim.game.content.spec import Colour, Spec
+from divesim.game.content.spec import Colour, FileSpec, Spec
 
 MOST_COLUMNS = 1024 * 1024
 LEAST_REACH = 6.0  # m of water in front of the platform's edge
@@ -62,8 +62,11 @@ class Venue(Spec):
         return self
 
 
-class Pool(Spec):
+class Pool(FileSpec):
     """A pool. Its water spans x from -overhang to length - overhang, and is centred on y = 0."""
+
+    kind = "pool"
+    line = "{length:g} × {width:g} m, {depth:g} m deep"
 
     length: float = Field(default=18.0, ge=8, le=60, description="Out from the tower, in m")
     width: float = Field(default=18.0, ge=8, le=60, description="Along the tower's wall, in m")

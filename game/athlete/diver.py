@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from divesim.game.athlete.joints import AXES, axis_named
-from divesim.game.content.spec import Colour, Spec
+from divesim.game.content.spec import Colour, FileSpec, Spec
 
 # kg/m², from a slight child to a heavy adult: the builds that the body's shape stretches to.
 LEAST_BMI, GREATEST_BMI = 14, 35
@@ -40,8 +40,11 @@ JointLimits = Annotated[tuple[JointLimit, ...], Field(max_length=2 * len(AXES))]
 BUILD = {"sex", "height", "mass", "strength", "leg_length", "arm_length", "joints"}  # not the looks
 
 
-class Diver(Spec):
+class Diver(FileSpec):
     """A diver's build and looks."""
+
+    kind = "diver"
+    line = "{sex}, {height:.2f} m, {mass:g} kg"
 
     sex: Literal["female", "male"] = Field(description="Which figure is scaled to the build")
     height: float = Field(ge=SHORTEST, le=TALLEST, description="Standing height, in m")

@@ -12,10 +12,10 @@ import tomlkit
 from divesim.engine.motion import Motion
 from divesim.engine.motion.figures import at_frames
 from divesim.game.bench.charts import CROWD, played_by
-from divesim.game.bench.measure import Result, standard_setup
+from divesim.game.bench.measure import Result, script, standard_setup
 from divesim.game.bench.window import in_a_window
 from divesim.game.content import BUILT_IN
-from divesim.game.content.shelf import toml_files
+from divesim.game.content.files import toml_files
 from divesim.game.formats.export import export
 from divesim.game.simulation.record import sketch
 
@@ -31,7 +31,7 @@ def actions() -> Iterator[Result]:
             for kind in FILES:
                 (home / "content" / kind).mkdir(parents=True)
             prepare(home)
-            found = in_a_window(home, "divesim.game.bench.tour", case)
+            found = in_a_window(home, script("tour", case))
         for action, longest in found["longest"].items():
             yield Result(f"{case}_{action}", "ms", longest, *NOTICED)
         yield Result(f"{case}_memory", "MB", found["resident"], "the most for a dive", 500)

@@ -18,7 +18,7 @@ from divesim.game.bench.measure import Result, command
 from divesim.game.choreography.composing import compose
 from divesim.game.choreography.script import Script
 from divesim.game.content import BUILT_IN
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.formats.export import export
 from divesim.game.rendering.picture import Picture
 from divesim.game.viewing.cameras import Director, usual_shot

@@ -7,25 +7,24 @@ from tempfile import TemporaryDirectory
 
 from divesim.game.bench.measure import Result, command, milliseconds
 from divesim.game.content import BUILT_IN
-from divesim.game.content.kinds import KINDS
-from divesim.game.content.shelf import Shelf, toml_files
-from divesim.game.content.survey import MANY
+from divesim.game.content.files import Files, toml_files
+from divesim.game.dives.dive import Dive
 from divesim.game.dives.index import Index
 
 FILES = 5000
 
 
 def content() -> Result:
-    """Finding out which dive each file holds, with as many as are read with no cache."""
+    """Finding out which dive each of 500 files holds."""
     with TemporaryDirectory() as folder:
-        paths = _copies(dives := Path(folder) / "dives", MANY - 1)
-        ours = milliseconds(lambda: Index(Shelf(KINDS["dive"], [dives])))
+        paths = _copies(dives := Path(folder) / "dives", FILES // 10)
+        ours = milliseconds(lambda: Index(Files(Dive, [dives])))
         plain = milliseconds(lambda: [tomllib.loads(path.read_text("utf-8")) for path in paths])
     return Result("content", "ms", ours, "parsing them with tomllib", plain)
 
 
 def listing() -> Result:
-    """The whole of `divesim list dives` with 5,000 more files, once it has seen them."""
+    """The whole of `divesim list dives` with 5,000 more files."""
     costs = []
     for count in (FILES, FILES // 10):
         with TemporaryDirectory() as folder:

@@ -21,7 +21,7 @@ from divesim.engine.scene.camera import Camera
 from divesim.engine.water.particles import Particles
 from divesim.game.athlete.body import build_body
 from divesim.game.athlete.surface import build_skin
-from divesim.game.bench.measure import Result, standard_setup
+from divesim.game.bench.measure import Result, script, standard_setup
 from divesim.game.motion.performers import flight_of
 from divesim.game.rendering.picture import Picture
 from divesim.game.simulation import water
@@ -118,7 +118,7 @@ def _mujoco_cost() -> float | None:
     if not (find_spec("OpenGL") and find_spec("glfw")):  # its `rendering` extra
         return None
     backend = {"MUJOCO_GL": "egl"} if sys.platform == "linux" else {}
-    command = [sys.executable, "-m", "divesim.game.bench.mujoco_frame"]
+    command = script("mujoco_frame")
     return float(subprocess.check_output(command, env=backend | dict(os.environ)).split()[-1])
 
 

@@ -55,6 +55,11 @@ def command(*arguments: str) -> float:
         return 1000 * min(timeit.repeat(run, number=1, repeat=3))
 
 
+def script(name: str, *arguments: str) -> list[str]:
+    """Give the command that runs a module of this package in a process of its own."""
+    return [sys.executable, "-m", f"{__package__}.{name}", *arguments]
+
+
 def milliseconds(work: Callable[[], object]) -> float:
     work()
     calls = math.ceil(0.02 / timeit.timeit(work, number=1))

@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 import esper
 import psutil
 
-from divesim.engine.render.census import driver_objects
 from divesim.engine.render.context import headless_context
 from divesim.engine.render.quality import Quality
 from divesim.engine.render.renderer import Renderer
 from divesim.engine.water.fluid import FluidColumns
 from divesim.engine.water.particles import Particles
+from divesim.engine.window.census import driver_objects
 from divesim.game.bench.measure import Result
 from divesim.game.content import BUILT_IN
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.motion.settings import notes
 from divesim.game.show.broadcast import Broadcast
 from divesim.game.show.programme import Programme, prepare

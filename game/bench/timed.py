@@ -1,17 +1,17 @@
 """For `divesim bench`: plays the first dive in the window, and prints when each frame began.
 
-It is not in `divesim.game.bench`, whose imports would count towards the start.
+It runs the command as a user would, and loads little else, as imports count towards the start.
 """
 
 import json
+import runpy
 import sys
 import time
 
 import psutil
 import pyglet
 
-from divesim.game import cli
-from divesim.game.cli.options import FIRST_DIVE
+from divesim.game.api.sources import FIRST_DIVE
 
 DURATION = 8.0  # s
 
@@ -31,7 +31,7 @@ def main(launched: float) -> None:
     pyglet.clock.schedule_once(watch, 0)
     sys.argv[1:] = ["view", FIRST_DIVE, "--quality", "low"]
     try:
-        cli.main()
+        runpy.run_module("divesim")
     finally:  # it ends by raising its exit status
         print(json.dumps({"frames": frames, "resident": resident}))
 

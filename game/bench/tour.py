@@ -18,8 +18,7 @@ import pyglet
 from divesim.engine.render.quality import Quality
 from divesim.engine.window import loop
 from divesim.engine.window.create import create_window
-from divesim.game.api.sources import Request
-from divesim.game.cli.options import FIRST_DIVE
+from divesim.game.api.sources import FIRST_DIVE, Request
 from divesim.game.viewing.cameras import CAMERAS
 from divesim.game.viewing.overlays import OVERLAYS
 from divesim.game.viewing.style import Style
@@ -64,9 +63,9 @@ def content(desk: Desk) -> Tour:
         yield "search", partial(desk.gui.on_text, letter)
     yield "open", partial(desk.viewer.step_through_dives, 1)
     library = desk.viewer.bench.library
-    shelves = library.shelves
+    revision = library.revision
     Path("content/divers/new.toml").write_text('extends = "default"\n')
-    while library.shelves is shelves:
+    while library.revision == revision:
         yield "reload", desk.gui.wake
 
 

@@ -2,7 +2,6 @@
 
 import statistics
 import subprocess
-import sys
 import time
 from importlib.util import find_spec
 
@@ -21,7 +20,7 @@ from divesim.engine.water.fluid import (
     update_pipes,
 )
 from divesim.engine.water.particles import Particles, fly, throw
-from divesim.game.bench.measure import REPEATS, Result, milliseconds, standard_setup
+from divesim.game.bench.measure import REPEATS, Result, milliseconds, script, standard_setup
 from divesim.game.control.rig import build_rig
 from divesim.game.simulation.attempt import Attempt
 
@@ -121,8 +120,7 @@ def _spray_cost(count: int) -> float:
 def _taichi_cost() -> float | None:
     if not find_spec("taichi"):
         return None
-    command = [sys.executable, "-m", "divesim.game.bench.taichi_pipes"]
-    return float(subprocess.check_output(command).split()[-1])
+    return float(subprocess.check_output(script("taichi_pipes")).split()[-1])
 
 
 def _floor() -> float:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from divesim.game.bench.drawing import BUDGET
-from divesim.game.bench.measure import Result
+from divesim.game.bench.measure import Result, script
 
 PANELS = {"side": "Technique", "plotting": True}
 LIBRARIES = (
@@ -57,15 +57,14 @@ def _session(**settings: object) -> dict[str, list[float]]:
     with TemporaryDirectory() as home:
         (Path(home) / "settings").mkdir()
         (Path(home) / "settings" / "window.json").write_text(json.dumps(settings))
-        return in_a_window(Path(home), "divesim.game.bench.timed", str(time.time()))
+        return in_a_window(Path(home), script("timed", str(time.time())))
 
 
-def in_a_window(home: Path, module: str, argument: str) -> Any:
-    """What a module prints when it runs in this folder, which is also its DIVESIM_HOME."""
+def in_a_window(home: Path, command: list[str]) -> Any:
+    """Run a script in this folder, which is also its DIVESIM_HOME, and read its JSON."""
     env = os.environ | {"DIVESIM_HOME": str(home)}
     if sys.platform == "linux" and not env.get("DISPLAY"):
         env["PYGLET_HEADLESS"] = "1"
-    command = [sys.executable, "-m", module, argument]
     return json.loads(subprocess.check_output(command, env=env, cwd=home))
 
 

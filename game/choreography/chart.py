@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -18,11 +18,8 @@ from divesim.game.choreography.clip import (
     Moment,
     fault_in,
 )
-from divesim.game.content.faults import Keys
-from divesim.game.content.spec import Colour, Spec
-
-if TYPE_CHECKING:
-    from divesim.game.content.library import Library
+from divesim.game.content.spec import Colour, FileSpec, Keys, Spec, Table
+from divesim.game.dives.library import Library
 
 MOST_PERFORMERS = 1000
 
@@ -114,8 +111,10 @@ class Ball(Spec):
     )
 
 
-class Chart(Spec):
+class Chart(FileSpec):
     """x runs along the field or out over the pool, y to the left and z up."""
+
+    kind = "chart"
 
     title: str = Field(default="", max_length=80, description="What it shows")
     setting: Literal["ground", "field", "pool"] = Field(
@@ -144,10 +143,18 @@ class Chart(Spec):
             raise ValueError(f'{min(given)} needs setting = "pool"')
         return self
 
-    def loose_ends(self, library: "Library", path: Path) -> Iterator[tuple[Keys, str]]:
-        from divesim.game.choreography.script import LooseEnd, Script
+    def look_of(self, member: Member) -> dict[str, str]:
+        """Lay a performer's own look over their team's."""
+        team = self.teams.get(member.team or "", Look()).model_dump(exclude_none=True)
+        return team | member.model_dump(include=set(Look.model_fields), exclude_none=True)
+
+    def row(self) -> Table:
+        return {"title": self.title}
+
+    def broken_references(self, library: Library, path: Path) -> Iterator[tuple[Keys, str]]:
+        from divesim.game.choreography.script import BrokenReference, Script
 
         try:
             Script.of(self, library, path)
-        except LooseEnd as end:
+        except BrokenReference as end:
             yield end.keys, end.what

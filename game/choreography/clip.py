@@ -3,16 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
-from divesim.game.content.faults import Keys
-from divesim.game.content.spec import Spec
+from divesim.game.content.finder import Finder
+from divesim.game.content.spec import FileSpec, Keys, Kind, Spec, Table
 from divesim.game.dives.technique import Pose
-
-if TYPE_CHECKING:
-    from divesim.game.content.library import Library
 
 LONGEST = 600  # s, of a clip or a chart
 CLOSEST = 0.01  # s between two keys
@@ -49,7 +46,9 @@ class KeyPose(Spec):
     pose: Pose = Field(default={}, description="Laid over the clip's")
 
 
-class Clip(Spec):
+class Clip(FileSpec):
+    kind = "clip"
+
     title: str = Field(default="", max_length=80, description="What it shows")
     loop: bool = Field(default=False, description="It repeats; else it holds its last pose")
     length: Annotated[float, Field(ge=0.05, le=LONGEST)] | None = Field(
@@ -91,7 +90,14 @@ class Clip(Spec):
             raise ValueError(f"length must be at least {least:g} s, to hold all the keys")
         return self
 
-    def loose_ends(self, library: "Library", path: Path) -> Iterator[tuple[Keys, str]]:
+    def row(self) -> Table:
+        return {"title": self.title}
+
+    def broken_references(self, library: Finder, path: Path) -> Iterator[tuple[Keys, str]]:
+        return self.missing_files(library, Clip, path)
+
+    def missing_files(self, library: Finder, kind: Kind, path: Path) -> Iterator[tuple[Keys, str]]:
+        """Yield the keys whose files are not beside `path`, the clip or chart that holds them."""
         for key, name in (("bvh", self.bvh), ("map", self.mapping)):
-            if name and not library.beside(path, name):
+            if name and not library.beside(kind, path, name):
                 yield (key,), f"there is no file {name[:200]!r} beside this one"

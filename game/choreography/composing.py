@@ -11,8 +11,6 @@ from divesim.engine.math.arrays import Floats
 from divesim.engine.math.quaternions import facing
 from divesim.engine.motion import Event, Motion, Performer
 from divesim.engine.runtime.errors import BadInput
-from divesim.engine.runtime.files import name_of
-from divesim.game.api.sources import Request
 from divesim.game.athlete.body import build_body
 from divesim.game.athlete.diver import Diver
 from divesim.game.athlete.joints import PELVIS
@@ -33,15 +31,6 @@ RATE = 50  # frames a second
 MOST_SECONDS = 20_000  # of all the performers together, which take 42 kB each
 DIVE = 12.0  # s allowed for a dive and its swim to the surface, where no duration is given
 END = Key.model_construct(time=math.inf)
-
-
-def requested(request: Request) -> Motion:
-    request.refuse_all_but("a chart", "diver", "pool")
-    pool = "" if request.pool == Request.pool else request.pool
-    script = Script.read(request.library, request.name, request.diver, pool)
-    if not script.pool:
-        request.refuse_all_but("a chart with no pool", "diver")
-    return compose(script, name_of(request.path))
 
 
 def compose(script: Script, name: str) -> Motion:

@@ -11,12 +11,13 @@ from typing import Self
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.apparatus.pool import Pool
 from divesim.game.athlete.diver import Diver
-from divesim.game.choreography.chart import Chart, Look, Member
+from divesim.game.choreography.chart import Chart, Member
 from divesim.game.choreography.clip import Clip
-from divesim.game.content.faults import Keys, choices
-from divesim.game.content.library import Library
+from divesim.game.content.messages import choices
 from divesim.game.content.reader import checked, parse, read_text
+from divesim.game.content.spec import Keys, Kind
 from divesim.game.dives.dive import Dive
+from divesim.game.dives.library import Library
 from divesim.game.motion.performers import COLOURS
 from divesim.game.motion.settings import BALL, BOARDS, PLATFORM
 from divesim.game.venue.plan import plan_of
@@ -26,7 +27,7 @@ ROOM = 0.25  # m from a diver's middle to the side of the platform or the board
 
 
 @dataclass
-class LooseEnd(Exception):
+class BrokenReference(Exception):
     keys: Keys
     what: str
 
@@ -40,28 +41,39 @@ class Script:
     clips: dict[str, Clip | Dive]  # by the names that keys use; files are given in full
 
     @classmethod
-    def read(cls, library: Library, name: str, diver: str = "default", pool: str = "") -> Self:
-        path = library.file("chart", name)
+    def read(
+        cls, library: Library, name: str, diver: str | None = None, pool: str | None = None
+    ) -> Self:
+        path = library.file(Chart, name)
         try:
-            return cls.of(library.one("chart", name), library, path, diver, pool)
-        except LooseEnd as end:
+            return cls.of(library.one(Chart, name), library, path, diver, pool)
+        except BrokenReference as end:
             raise parse(read_text(path), path).fault(end.keys, end.what) from None
 
     @classmethod
     def of(
-        cls, chart: Chart, library: Library, path: Path, diver: str = "default", pool: str = ""
+        cls,
+        chart: Chart,
+        library: Library,
+        path: Path,
+        diver: str | None = None,
+        pool: str | None = None,
     ) -> Self:
-        """`diver` is for those who name none, and `pool` takes the place of the chart's."""
+        """Look up a chart's names. `diver` is for those who name none; `pool` replaces its own."""
         _check_names(chart)
         with _blamed("pool"):
-            basin = library.pool(pool or chart.pool) if chart.setting == "pool" else None
-        clips = {FIRST_CLIP: _shelved(library, FIRST_CLIP)}
+            basin = (
+                library.pool(chart.pool if pool is None else pool)
+                if chart.setting == "pool"
+                else None
+            )
+        clips = {FIRST_CLIP: _filed(library, FIRST_CLIP)}
         for name, clip in chart.clips.items():
             with _blamed("clip", name):
-                clips[name] = _located(clip, library, path)
+                clips[name] = _located(clip, library, Chart, path)
         divers, colours, filed = [], [], cache(library.diver)
         for index, (member, spare) in enumerate(zip(chart.members, cycle(COLOURS))):
-            look = _look(chart, member)
+            look = chart.look_of(member)
             with _blamed("performer", index):
                 worn = filed(look.pop("diver", diver)).model_dump()
                 colours.append(look.get("colour", look.get("suit", spare)))
@@ -116,52 +128,53 @@ def _blamed(*keys: str | int) -> Iterator[None]:
     try:
         yield
     except BadInput as fault:
-        raise LooseEnd(keys, str(fault)) from None
+        raise BrokenReference(keys, str(fault)) from None
 
 
 def _check_names(chart: Chart) -> None:
     names: list[str] = []
     for index, member in enumerate(chart.members):
         if member.name in names:
-            raise LooseEnd(("performer", index, "name"), f"{member.name!r} is given twice")
+            raise BrokenReference(("performer", index, "name"), f"{member.name!r} is given twice")
         if member.name in (BALL, PLATFORM, *BOARDS):
-            raise LooseEnd(("performer", index, "name"), f"{member.name!r} is the name of a prop")
+            raise BrokenReference(
+                ("performer", index, "name"), f"{member.name!r} is the name of a prop"
+            )
         if member.team and member.team not in chart.teams:
             hint = choices(member.team, list(chart.teams))
-            raise LooseEnd(("performer", index, "team"), f"there is no team {member.team!r}{hint}")
+            raise BrokenReference(
+                ("performer", index, "team"), f"there is no team {member.team!r}{hint}"
+            )
         names.append(member.name)
     for at, key in enumerate(chart.ball.keys if chart.ball else ()):
         if key.holder and key.holder not in names:
             hint = choices(key.holder, names)
-            raise LooseEnd(("ball", "keys", at), f"no performer is called {key.holder!r}{hint}")
-
-
-def _look(chart: Chart, member: Member) -> dict[str, str]:
-    team = chart.teams[member.team].model_dump(exclude_none=True) if member.team else {}
-    return team | member.model_dump(include=set(Look.model_fields), exclude_none=True)
+            raise BrokenReference(
+                ("ball", "keys", at), f"no performer is called {key.holder!r}{hint}"
+            )
 
 
 def _named(name: str, chart: Chart, library: Library, path: Path) -> Clip | Dive:
     if name.lower().endswith(".bvh"):
-        return _located(Clip(bvh=name), library, path)
-    if library.shelves["clip"].find(name):
-        return _shelved(library, name)
-    if library.shelves["dive"].find(name):
+        return _located(Clip(bvh=name), library, Chart, path)
+    if library.files(Clip).find(name):
+        return _filed(library, name)
+    if library.files(Dive).find(name):
         return library.dive(name)
     if name[:3].isdigit():
         return library.dive(name, chart.place)
-    known = [*chart.clips, *library.shelves["clip"].versions]
+    known = [*chart.clips, *library.files(Clip).versions]
     raise BadInput(f"there is no clip or dive named {name[:60]!r}{choices(name[:60], known)}")
 
 
-def _shelved(library: Library, name: str) -> Clip | Dive:
-    path = library.file("clip", name)
-    return _located(library.shelves["clip"].read(path), library, path)
+def _filed(library: Library, name: str) -> Clip | Dive:
+    path = library.file(Clip, name)
+    return _located(library.files(Clip).read(path), library, Clip, path)
 
 
-def _located(clip: Clip, library: Library, path: Path) -> Clip:
-    for _, what in clip.loose_ends(library, path):
+def _located(clip: Clip, library: Library, kind: Kind, path: Path) -> Clip:
+    for _, what in clip.missing_files(library, kind, path):
         raise BadInput(what)
     files = {"bvh": clip.bvh, "mapping": clip.mapping}
-    found = {key: str(library.beside(path, name)) for key, name in files.items() if name}
+    found = {key: str(library.beside(kind, path, name)) for key, name in files.items() if name}
     return clip.model_copy(update=found)

@@ -1,6 +1,7 @@
 """The commands that simulate and draw nothing."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ from typer import Argument, Exit, Option
 
 from divesim.engine.runtime.errors import BadInput, Failure
 from divesim.engine.runtime.files import guarding, writable
-from divesim.game.api.sources import dive_of, library_of, setup_of
+from divesim.game.api.sources import Request, library_of
 from divesim.game.cli.options import (
     Approach,
     Content,
@@ -28,8 +29,8 @@ def simulate(
         Path | None, Option(metavar="F.npz", help="Write the segments' paths.")
     ] = None,
     place: From = None,
-    diver: DiverName = "default",
-    pool: PoolName = "default",
+    diver: DiverName = None,
+    pool: PoolName = None,
     approach: Approach = None,
     fulcrum: Fulcrum = None,
     content: Content = None,
@@ -37,10 +38,8 @@ def simulate(
 ) -> None:
     """Run a dive and report on it, solving it first if need be."""
     with guarding(trace) as inputs:
-        library = library_of(content)
-        setup = setup_of(library, dive_of(library, name, place, approach, fulcrum), diver, pool)
+        setup = Request(name, place, diver, pool, approach, fulcrum, content).setup()
 
-    from divesim.game.motion.origin import read_from
     from divesim.game.simulation.attempt import Attempt
     from divesim.game.simulation.report import as_text, report
     from divesim.game.simulation.trace import write_trace
@@ -48,7 +47,7 @@ def simulate(
     with Attempt(setup) as attempt:
         attempt.finish()
         if trace:
-            write_trace(trace, read_from(attempt.motion(), inputs), attempt.body)
+            write_trace(trace, replace(attempt.motion(), inputs=frozenset(inputs)), attempt.body)
         result = report(attempt)
     if json:
         print_json(result)
@@ -73,8 +72,8 @@ def solve(
     out: Annotated[Path | None, Option(metavar="DIR", help="[default: your dives folder]")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask cluster.")] = None,
     place: From = None,
-    diver: DiverName = "default",
-    pool: PoolName = "default",
+    diver: DiverName = None,
+    pool: PoolName = None,
     approach: Approach = None,
     fulcrum: Fulcrum = None,
     content: Content = None,
@@ -86,6 +85,7 @@ def solve(
     if rebuild and (approach or fulcrum or not out):
         raise BadInput("--rebuild needs --out, and takes no --approach or --fulcrum")
     from divesim.game.content.folders import user_content
+    from divesim.game.dives.library import dive_of
     from divesim.game.rules.difficulty import table_rows
 
     library = library_of(content)
@@ -131,7 +131,7 @@ def bench(
     json: Json = False,
 ) -> None:
     """Run the benchmarks, each beside its baseline."""
-    from divesim.game.bench import run
+    from divesim.game.bench.suite import run
 
     results = []
     for result in run(names or ()):

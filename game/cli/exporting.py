@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from divesim.engine.runtime.errors import BadInput, printable
-from divesim.game.api.sources import Request, motion_of, reader_of
+from divesim.game.api.sources import DIVE, Request, motion_of
 from divesim.game.cli.options import Layout, Output, index_of, listed, report_failures, takes_motion
 
 DEGREES, MILLIMETRES = 3.0, 12.7  # Jensen's tolerances
@@ -44,7 +44,7 @@ def export(
     for option, value in (("--degrees", degrees), ("--millimetres", millimetres)):
         if value is not None and not 0.1 <= value <= 180:
             raise BadInput(f"{option} must be from 0.1 to 180, not {value:g}")
-    if (request.units or request.up) and not reader_of(request):
+    if (request.units or request.up) and request.source is DIVE:
         raise BadInput("--units and --up say how to read a file; what is written has its own")
 
     from divesim.engine.formats.keyframes import Deviation

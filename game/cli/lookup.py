@@ -8,8 +8,7 @@ from typer import Argument, Option
 from divesim.engine.runtime.errors import BadInput, printable
 from divesim.game.api.sources import library_of
 from divesim.game.apparatus.place import Place
-from divesim.game.cli.options import Content, DiveName, From, Json, print_json
-from divesim.game.content.kinds import KINDS, kind_named
+from divesim.game.cli.options import KIND_NAMES, Content, DiveName, From, Json, print_json
 from divesim.game.rules import difficulty as rules
 from divesim.game.rules.number import DiveNumber
 from divesim.game.rules.scoring import BALK, after_balk, counted, read_figure, total, working
@@ -114,13 +113,15 @@ def score(
 
 
 def list_(
-    kind: Annotated[str, Argument(metavar="|".join(kind.plural for kind in KINDS.values()))],
+    kind: Annotated[str, Argument(metavar="|".join(f"{kind}s" for kind in KIND_NAMES))],
     content: Content = None,
     json: Json = False,
 ) -> None:
     """List content."""
+    from divesim.game.api.kinds import kind_named
+
     chosen = kind_named(kind)
-    rows = library_of(content).rows(chosen.name)
+    rows = library_of(content).rows(chosen)
     if json:
         print_json(rows)
         return

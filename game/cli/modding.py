@@ -8,15 +8,15 @@ from typer import Argument
 
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.api.sources import library_of
-from divesim.game.cli.options import Content
-from divesim.game.content.kinds import KINDS, kind_named
+from divesim.game.cli.options import KIND_NAMES, Content
 
-KindName = Annotated[str, Argument(metavar="|".join(KINDS))]
+KindName = Annotated[str, Argument(metavar="|".join(KIND_NAMES))]
 
 
 def new(kind: KindName, name: Annotated[str, Argument(metavar="NAME")]) -> None:
     """Write a starter file into your content folder, and print its path."""
-    from divesim.game.content.starting import write_starter
+    from divesim.game.api.kinds import kind_named
+    from divesim.game.content.starters import write_starter
 
     print(write_starter(library_of(None), kind_named(kind), name))
 
@@ -29,12 +29,13 @@ def check(
     content: Content = None,
 ) -> None:
     """Validate content files."""
+    from divesim.game.api.kinds import KINDS
     from divesim.game.content import checking
 
     paths = paths or []
     # A content folder is checked as it would be used, laid over the others.
-    mods = [path for path in paths if any((path / kind.plural).is_dir() for kind in KINDS.values())]
-    count, faults = checking.check(library_of([*(content or ()), *mods]), paths)
+    mods = [path for path in paths if any((path / kind.folder()).is_dir() for kind in KINDS)]
+    count, faults = checking.check(library_of([*(content or ()), *mods]), KINDS, paths)
     for fault in faults:
         print(fault, file=sys.stderr)
     if faults:
@@ -44,6 +45,7 @@ def check(
 
 def schema(kind: KindName) -> None:
     """Print a JSON Schema, for completion in an editor."""
+    from divesim.game.api.kinds import kind_named
     from divesim.game.content.schema import schema_text
 
     print(schema_text(kind_named(kind)))

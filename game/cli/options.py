@@ -14,31 +14,27 @@ from typer import Argument, Option
 from divesim.engine.render.quality import Quality
 from divesim.engine.runtime.errors import BadInput, Failure
 from divesim.engine.runtime.files import guarding
-from divesim.game.api.sources import Request
-from divesim.game.apparatus.place import PLACES, Place, place_named
+from divesim.game.api.sources import Request, place_of
+from divesim.game.apparatus.place import Place
 
 if TYPE_CHECKING:
     from divesim.engine.motion import Motion
 
-FIRST_DIVE = "307C"
-
-
-def _place(text: str) -> Place:
-    try:
-        return place_named(text)
-    except ValueError:
-        raise BadInput(f"--from takes {', '.join(PLACES)}, not {text!r}") from None
-
+# Spelt out, because to list the kinds' classes would make `--help` load them all.
+KIND_NAMES = ("dive", "diver", "pool", "show", "chart", "clip", "scene")
 
 DiveName = Annotated[str, Argument(metavar="DIVE", help="A number such as 307C, or a file's name.")]
 MotionName = Annotated[
     str, Argument(metavar="MOTION", help="A dive such as 307C, a scene, or a file of motion.")
 ]
 From = Annotated[
-    Place | None, Option("--from", parser=_place, metavar="PLACE", help="1m, 3m, 5m, 7.5m or 10m.")
+    Place | None,
+    Option("--from", parser=place_of, metavar="PLACE", help="1m, 3m, 5m, 7.5m or 10m."),
 ]
-DiverName = Annotated[str, Option("--diver", metavar="NAME", help="See `divesim list divers`.")]
-PoolName = Annotated[str, Option("--pool", metavar="NAME", help="See `divesim list pools`.")]
+DiverName = Annotated[
+    str | None, Option("--diver", metavar="NAME", help="See `divesim list divers`.")
+]
+PoolName = Annotated[str | None, Option("--pool", metavar="NAME", help="See `divesim list pools`.")]
 Approach = Annotated[
     Literal["standing", "running"] | None,
     Option(help="Left out, it is what divers use for the dive."),
@@ -62,8 +58,8 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 def _request(
     name: MotionName,
     place: From = None,
-    diver: DiverName = "default",
-    pool: PoolName = "default",
+    diver: DiverName = None,
+    pool: PoolName = None,
     approach: Approach = None,
     fulcrum: Fulcrum = None,
     content: Content = None,

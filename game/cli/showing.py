@@ -59,8 +59,11 @@ def show(
             others = " or ".join(each for each in TAKEN if option in TAKEN[each])
             raise BadInput(f"{option} is for {others}, not for {way}")
     pixels = size_of(size or (FILM if output else WINDOW))
+
+    from divesim.game.show.spec import Show
+
     library = library_of(content)
-    path = library.file("show", name)
+    path = library.file(Show, name)
     if not (output or check):
         from divesim.game.show.keeping import Booking, keep
 
@@ -81,9 +84,9 @@ def show(
     if output:
         film.check(output, pixels, None, None)
     with guarding(output):
-        spec = library.one("show", path)
+        spec = library.one(Show, path)
         for named in filter(None, (spec.logo, *spec.fonts)):  # which Pillow opens by itself
-            if file := library.beside(path, named):
+            if file := library.beside(Show, path, named):
                 note_input(file)
         programme = prepare(library, name, pool, seed, visitors=not output)
         if output:

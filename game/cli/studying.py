@@ -9,7 +9,7 @@ from typer import Option, Typer
 
 from divesim.engine.runtime.errors import BadInput
 from divesim.engine.runtime.files import guarding, replacing
-from divesim.game.api.sources import dive_of, library_of
+from divesim.game.api.sources import library_of
 from divesim.game.apparatus.place import PLACES, Place
 from divesim.game.cli.options import Content, DiverName, From, Fulcrum, Json, PoolName, print_json
 from divesim.game.content import built_in
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from divesim.game.apparatus.pool import Pool
     from divesim.game.athlete.diver import Diver
     from divesim.game.coaching.table import Table
-    from divesim.game.content.library import Library
     from divesim.game.dives.dive import Dive
+    from divesim.game.dives.library import Library
 
 Output = Annotated[
     Path | None, Option("-o", "--output", metavar="F", help="A .csv, .png or .svg file.")
@@ -61,8 +61,8 @@ def frequency(
 def fulcrum(
     output: Output = None,
     place: From = None,
-    diver: DiverName = "default",
-    pool: PoolName = "default",
+    diver: DiverName = None,
+    pool: PoolName = None,
     content: Content = None,
     json: Json = False,
 ) -> None:
@@ -78,8 +78,8 @@ def fulcrum(
 def mass(
     output: Output = None,
     place: From = None,
-    diver: DiverName = "default",
-    pool: PoolName = "default",
+    diver: DiverName = None,
+    pool: PoolName = None,
     fulcrum: Fulcrum = None,
     content: Content = None,
     json: Json = False,
@@ -96,8 +96,8 @@ def mass(
 def takeoff(
     output: Output = None,
     place: From = None,
-    diver: DiverName = "default",
-    pool: PoolName = "default",
+    diver: DiverName = None,
+    pool: PoolName = None,
     content: Content = None,
     json: Json = False,
 ) -> None:
@@ -110,7 +110,7 @@ def takeoff(
 
 
 def _subject(
-    content: list[Path] | None, place: Place | None, fulcrum: float | None, diver: str, pool: str
+    content: Content, place: From, fulcrum: Fulcrum, diver: DiverName, pool: PoolName
 ) -> tuple["Dive", "Diver", "Pool", list["Dive"]]:
     """What a take-off study takes: the dive, who does it and where, and the dives to start from."""
     library = library_of(content)
@@ -119,6 +119,8 @@ def _subject(
 
 
 def _dive(library: "Library", place: Place | None, fulcrum: float | None) -> "Dive":
+    from divesim.game.dives.library import dive_of
+
     if place and not place.springboard:
         raise BadInput(f"a study is of a springboard, so --from takes 1m or 3m, not {place}")
     return dive_of(

@@ -8,10 +8,8 @@ from typing import Annotated
 from typer import Option
 
 from divesim.engine.runtime.errors import BadInput
-from divesim.engine.runtime.files import note_input
-from divesim.game.api.sources import READERS, Request, motion_of, reader_of, with_ghost
+from divesim.game.api.sources import DIVE, FIRST_DIVE, Request, motion_of, with_ghost
 from divesim.game.cli.options import (
-    FIRST_DIVE,
     Level,
     Output,
     chosen,
@@ -85,7 +83,7 @@ def render(
 ) -> None:
     """Draw a motion as a .png, .svg, .mp4 or .gif file, with no display."""
     pixels = size_of(size)
-    if at is not None and not reader_of(request):
+    if at is not None and request.source is DIVE:
         if not 0 <= at <= LATEST:
             raise BadInput(f"--at must be from 0 to {LATEST:g} seconds, not {at:g}")
         request = replace(request, until=at)
@@ -108,8 +106,7 @@ def render(
     double = None
     if ghost or ghost_diver:
         request, double = with_ghost(request, ghost, ghost_diver)
-        if reader_of(double) in READERS.values():
-            note_input(double.path)  # before the dive is performed
+        double.note_file()  # before the dive is performed
     motion = motion_of(request)
     director.performer = index_of(motion, performer)
     if not (camera or performer):

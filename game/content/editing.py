@@ -13,22 +13,20 @@ from tomlkit.items import AoT
 
 from divesim.engine.runtime.errors import BadInput, Failure
 from divesim.game.content.extending import is_named
+from divesim.game.content.files import Files, Loaded
 from divesim.game.content.reader import parse, read_text
-from divesim.game.content.shelf import Loaded, Shelf
 from divesim.game.content.spec import Spec, Table
-from divesim.game.content.writer import entry_table, spec_text, styled
+from divesim.game.content.writer import entry_table, styled
 
 _STRING_OR_COMMENT = re.compile(
     r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\])*"|'[^']*'|(#.*)'''
 )
 
 
-def edited(spec: Spec, shelf: Shelf, path: Path, like: Path | None) -> str:
-    """The text for `path`, made from that of the file `like`."""
-    if not like:
-        return spec_text(spec)
+def edited(spec: Spec, files: Files[Any], path: Path, like: Path) -> str:
+    """Make the text for `path` from that of the file `like`."""
     text = read_text(like)
-    loaded = shelf.load(parse(text, path))
+    loaded = files.load(parse(text, path))
     old, new = _values(loaded.value), _values(spec)
     differing = [key for key in old | new if old.get(key) != new.get(key)]
     reshaped = [key for key in differing if not _same_shape(old.get(key), new.get(key))]
@@ -40,7 +38,7 @@ def edited(spec: Spec, shelf: Shelf, path: Path, like: Path | None) -> str:
             _change(document, *({k: v[k] for k in v if k not in whole} for v in (old, new)))
             _write_out(document, whole, spec, loaded)
             result = _with_comments_of(text, tomlkit.dumps(document))
-            if _values(shelf.load(parse(result, path)).value) == new:
+            if _values(files.load(parse(result, path)).value) == new:
                 return result
     raise Failure(f"{like} cannot be edited to hold these values; save under another name")
 

@@ -5,8 +5,8 @@ from functools import reduce
 from typing import Any
 
 from divesim.engine.runtime.errors import BadInput
-from divesim.game.content.faults import Keys, choices
-from divesim.game.content.spec import Table
+from divesim.game.content.messages import choices
+from divesim.game.content.spec import Keys, Table
 
 MOST_ENTRIES = 1000  # that one file changes or adds in a list
 

@@ -16,8 +16,8 @@ from pydantic_core import ErrorDetails
 from divesim.engine.runtime.decoding import decode, require_utf8
 from divesim.engine.runtime.errors import BadInput, printable
 from divesim.engine.runtime.files import readable
-from divesim.game.content.faults import Keys, explain_syntax, explain_value
-from divesim.game.content.spec import Spec, Table
+from divesim.game.content.messages import explain_syntax, explain_value
+from divesim.game.content.spec import Keys, Spec, Table
 
 MOST_BYTES = 256 * 1024  # a hundred times a solved dive
 MOST_FAULTS = 10  # reported for one file
@@ -48,7 +48,7 @@ class Source(NamedTuple):
 
 
 def read(path: Path, spec: type[S]) -> S:
-    """A file that stands alone. A `Shelf` also follows `extends`."""
+    """Read a file that stands alone. `Files.read` also follows `extends`."""
     source = parse(read_text(path), path)
     return validate(source.table, spec, source)
 

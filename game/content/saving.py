@@ -8,12 +8,11 @@ from divesim.engine.runtime.errors import BadInput
 from divesim.engine.runtime.files import replacing
 from divesim.game.content import BUILT_IN
 from divesim.game.content.editing import edited
+from divesim.game.content.files import name_key
+from divesim.game.content.finder import Finder
 from divesim.game.content.folders import user_content
-from divesim.game.content.kinds import KINDS, Kind
-from divesim.game.content.library import Library
 from divesim.game.content.reader import checked
-from divesim.game.content.shelf import name_key
-from divesim.game.content.spec import Spec
+from divesim.game.content.spec import FileSpec, Kind
 
 MOST_NAME_BYTES = 200
 _NOT_IN_NAMES = r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^\.'
@@ -27,35 +26,35 @@ class Exists(BadInput):
 
 
 def save(
-    library: Library, spec: Spec, name: str, source: Path | None = None, overwrite: bool = False
+    finder: Finder, spec: FileSpec, name: str, source: Path | None = None, overwrite: bool = False
 ) -> Path:
     """Save under a name, keeping the comments of the file replaced or else of `source`."""
-    kind = next(kind for kind in KINDS.values() if isinstance(spec, kind.spec))
-    spec = checked(spec.model_dump(by_alias=True, warnings=False), kind.spec)
-    library.refresh()
+    kind = type(spec)
+    spec = checked(spec.model_dump(by_alias=True, warnings=False), kind)
+    finder.refresh()
     same_name = source and name_key(source.name) == name_key(name)
-    path = source if same_name else library.shelves[kind.name].find(name)
+    path = source if same_name else finder.files(kind).find(name)
     if not path or path.resolve().is_relative_to(BUILT_IN.resolve()):
-        path = users_file(library, kind, name)
+        path = users_file(finder, kind, name)
 
-    shelf, newline = library.shelves[kind.name], None
+    files, newline = finder.files(kind), None
     if path.exists():
         if not overwrite:
             raise Exists(path)
-        text = edited(spec, shelf, path, like=path)  # a broken one is someone's work in progress
+        text = edited(spec, files, path, like=path)  # a broken one is someone's work in progress
         newline = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
     else:
-        text = edited(spec, shelf, path, like=None)
+        text = finder.text_of(spec)
         with suppress(BadInput):
-            text = edited(spec, shelf, path, like=source)
+            text = edited(spec, files, path, like=source) if source else text
     with replacing(path) as temporary:
         temporary.write_text(text, "utf-8", newline=newline)
-    library.refresh()
+    finder.refresh()
     return path
 
 
-def users_file(library: Library, kind: Kind, name: str) -> Path:
-    """Where a name belongs in the user's folder. The name must be good on every system."""
+def users_file(finder: Finder, kind: Kind, name: str) -> Path:
+    """Give a name's path in the user's folder. The name must be good on every system."""
     name = re.sub(r"(?i)\.toml$", "", name.strip())
     if not name or re.search(_NOT_IN_NAMES, name) or re.fullmatch(_WINDOWS_DEVICES, name):
         raise BadInput(
@@ -63,6 +62,6 @@ def users_file(library: Library, kind: Kind, name: str) -> Path:
         )
     if len(name.encode()) > MOST_NAME_BYTES:
         raise BadInput(f"that name is too long; the limit is {MOST_NAME_BYTES} bytes")
-    directory = user_content() / kind.plural
-    versions = library.shelves[kind.name].versions.get(name_key(name), ())
+    directory = user_content() / kind.folder()
+    versions = finder.files(kind).versions.get(name_key(name), ())
     return next((path for path in versions if path.parent == directory), directory / f"{name}.toml")

@@ -9,14 +9,13 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
-from divesim.game.content.kinds import Kind
-from divesim.game.content.spec import Extension, Table
+from divesim.game.content.spec import Extension, Kind, Table
 
 
 def schema_text(kind: Kind) -> str:
-    schema = _generated(kind.spec)
+    schema = _generated(kind)
     schema["definitions"] = schema.pop("$defs", {})
-    kind.spec.refine_schema(schema)
+    kind.refine_schema(schema)
     schema["properties"] |= _generated(Extension)["properties"]
     # Any value may be inherited, but for the name that says which entry of a list is meant.
     if required := schema.pop("required", None):

@@ -1,7 +1,7 @@
 """Noticing saved files while the window runs."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
@@ -9,9 +9,9 @@ from typing import Generic, TypeVar
 
 from divesim.engine.runtime.closing import Closing
 from divesim.engine.runtime.errors import BadInput
-from divesim.game.content.kinds import KINDS
-from divesim.game.content.library import Library
-from divesim.game.content.shelf import toml_files
+from divesim.game.content.files import toml_files
+from divesim.game.content.finder import Finder
+from divesim.game.content.spec import Kind
 
 QUIET = 80  # ms with no event, after which a save is over
 LONGEST_BURST = 500  # ms
@@ -39,17 +39,15 @@ class Live(Generic[T]):
 
 
 class Watcher(Closing):
-    """Watches a library's folders, and the files that it has opened by path, from a thread.
+    """Watches a finder's folders, and the files that it has opened by path, from a thread.
 
     Events only wake it. What changed comes from comparing the files' stamps, so it does not
     matter how an editor saves, nor whether the folder was there before.
     """
 
-    def __init__(self, library: Library) -> None:
-        self._library = library
-        self._kinds = {
-            folder / kind.plural: name for folder in library.folders for name, kind in KINDS.items()
-        }
+    def __init__(self, finder: Finder, kinds: Collection[Kind]) -> None:
+        self._finder = finder
+        self._kinds = {folder / kind.folder(): kind for folder in finder.folders for kind in kinds}
         self._stamps = _stamps(self._files())
         self._errors: dict[Path, str] = {}
         self._changes: SimpleQueue[Path] = SimpleQueue()
@@ -63,15 +61,15 @@ class Watcher(Closing):
         return list(self._errors.values())
 
     def poll(self) -> set[Path]:
-        """The files saved, added or removed since the last call. Refreshes the library."""
+        """The files saved, added or removed since the last call. Refreshes the finder."""
         changed = {self._changes.get() for _ in range(self._changes.qsize())}
         if changed:
-            self._library.refresh()
+            self._finder.refresh()
             suspects, self._errors = sorted(changed | self._errors.keys()), {}
             for path in suspects:
                 if (kind := self._kinds.get(path.parent)) and path.exists():
                     try:
-                        self._library.shelves[kind].read(path)
+                        self._finder.files(kind).read(path)
                     except BadInput as fault:
                         self._errors[path] = str(fault)
         return changed
@@ -114,7 +112,7 @@ class Watcher(Closing):
             yield
 
     def _directories(self) -> set[Path]:
-        return {*self._kinds, *(path.parent for path in self._library.opened)}
+        return {*self._kinds, *(path.parent for path in self._finder.opened)}
 
     def _files(self) -> list[Path]:
         files = [path for directory in self._directories() for path in toml_files(directory)]

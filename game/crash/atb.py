@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from scipy.interpolate import make_interp_spline
@@ -18,10 +19,9 @@ from divesim.engine.motion import Motion, Performer, Prop, Shape
 from divesim.engine.motion.figures import tips
 from divesim.engine.motion.straps import rods, strap
 from divesim.engine.runtime.files import name_of
-from divesim.game.api.sources import Request
 from divesim.game.athlete.diver import Diver
 from divesim.game.crash.belts import over_skin
-from divesim.game.crash.dummy import build_of, in_skin, scaled, skeleton_of
+from divesim.game.crash.dummy import in_skin, scaled, skeleton_of, usual_build
 from divesim.game.crash.figures import flesh
 from divesim.game.crash.framing import framed
 from divesim.game.crash.tables import MARGIN, SIZES, size_of
@@ -38,17 +38,19 @@ BOXY = 6  # the power from which a hyperellipsoid is drawn as a box
 PLANE, SOLID, BELT = "#9aa7b8", "#c8ccd2", "#d8442a"
 
 
-def requested(request: Request) -> Motion:
-    request.refuse_all_but("ATB's output", "diver", "units", "bones")
-    run = atb.read(request.path)
+def read_atb(
+    path: Path, build: Diver | None = None, units: str | None = None, bones: bool = False
+) -> Motion:
+    """Read ATB's output. Its people get a skin of this build, unless `bones` are asked for."""
+    run = atb.read(path)
     position, axes = turned_over(run.position, run.axes)
     turns, people = quaternions_of(axes), _people(run)
     dummies = [Performer("", skeleton_of("body"), position[:, x], turns[:, x]) for x in people]
-    metres = metres_in(request.units) if request.units else _unit(request.name, dummies)
+    metres = metres_in(units) if units else _unit(str(path), dummies)
     bodies = Performer("", _point(""), metres * position, turns)
 
     performers = [
-        _person(run, bodies, rows, None if request.bones else build_of(request)) for rows in people
+        _person(run, bodies, rows, None if bones else build or usual_build()) for rows in people
     ]
     skinned = {row for rows in people for row in rows}
     others = [row for row in range(len(run.segments)) if row not in skinned]
@@ -56,7 +58,7 @@ def requested(request: Request) -> Motion:
         name = run.segments[row].name
         performers.append(Performer(name, _point(name), bodies.position[:, [row]], turns[:, [row]]))
     # What is on a person is there to guide a belt, or to fill out the flesh.
-    solids = [x for x in (*run.segments, *run.ellipsoids) if request.bones or x.body not in skinned]
+    solids = [x for x in (*run.segments, *run.ellipsoids) if bones or x.body not in skinned]
     props = [_ellipsoid(each, bodies, metres) for each in solids]
     props += _planes(run.planes, bodies, metres)
     props += [_belt(belt, performers, metres) for belt in run.belts]
@@ -66,7 +68,7 @@ def requested(request: Request) -> Motion:
         run.time,
         tuple(replace(each, name=next(names)) for each in performers),
         tuple(replace(each, name=next(names)) for each in props),
-        title=run.title or name_of(request.path),
+        title=run.title or name_of(path),
     )
     return framed(motion, bodies.position[:, : len(run.segments)], MARGIN)
 

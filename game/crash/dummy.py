@@ -13,7 +13,6 @@ from divesim.engine.math.quaternions import matrices, rotate, slerp
 from divesim.engine.motion import Performer
 from divesim.engine.motion.figures import carried, tips
 from divesim.engine.surfaces.quilt import MIRROR
-from divesim.game.api.sources import Request
 from divesim.game.athlete.anatomy import read
 from divesim.game.athlete.diver import Diver
 from divesim.game.athlete.joints import SEGMENTS
@@ -28,11 +27,9 @@ MOVERS = {"pelvis": "lower_torso", "chest": "upper_torso", "head": "head"} | {
 }
 
 
-def build_of(request: Request, usual: Diver | None = None) -> Diver:
-    """`--diver` wins over a scene's own body, and that over the 50th-percentile man."""
-    if request.diver != Request.diver:
-        return request.library.diver(request.diver)
-    return usual or Diver(**read("dummy")["build"])
+def usual_build() -> Diver:
+    """Give the build of the 50th-percentile man."""
+    return Diver(**read("dummy")["build"])
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from divesim.game.athlete.diver import Diver
-from divesim.game.content.spec import Colour, Spec
+from divesim.game.content.spec import Colour, FileSpec, Spec
 from divesim.game.dives.technique import Pose
 
 Metres = Annotated[float, Field(ge=-10, le=10)]
@@ -84,8 +84,10 @@ class Neck(Spec):
     range: float = Field(ge=1, le=30, description="Each way, in degrees")
 
 
-class Scene(Spec):
+class Scene(FileSpec):
     """x is forward, y left and z up."""
+
+    kind = "scene"
 
     title: str = Field(max_length=80, description="What it shows")
     duration: float = Field(ge=0.01, le=3, description="In s")

@@ -15,11 +15,10 @@ from divesim.engine.motion import Channel, Motion, Performer, kinematics
 from divesim.engine.physics.articulation import FIRST, Articulation
 from divesim.engine.runtime.errors import Failure
 from divesim.engine.scene.shapes import unit
-from divesim.game.api.sources import Request
 from divesim.game.athlete.diver import Diver
 from divesim.game.crash import belts, cabin, figures
 from divesim.game.crash.canopy import AIR, Parachute
-from divesim.game.crash.dummy import build_of
+from divesim.game.crash.dummy import usual_build
 from divesim.game.crash.framing import corners, framed
 from divesim.game.crash.neck import neck_motion
 from divesim.game.crash.scene import Scene
@@ -34,14 +33,9 @@ FRICTION = 0.4
 MEASURED = ("head", "chest", "pelvis")
 
 
-def requested(request: Request) -> Motion:
-    request.refuse_all_but("a scene", "diver")
-    scene = request.library.one("scene", request.name)
-    return simulate(scene, build_of(request, scene.body))
-
-
-def simulate(scene: Scene, build: Diver) -> Motion:
-    return _Run(scene, build).motion()
+def simulate(scene: Scene, build: Diver | None = None) -> Motion:
+    """Run a scene with this build, or else its own, or else the 50th-percentile man's."""
+    return _Run(scene, build or scene.body or usual_build()).motion()
 
 
 class _Run:

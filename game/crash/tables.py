@@ -11,8 +11,8 @@ from divesim.engine.formats.crash.sheet import Sheet, Units, key, read_sheet, un
 from divesim.engine.motion import Motion, Performer
 from divesim.engine.runtime.errors import BadInput
 from divesim.engine.runtime.files import name_of, replacing
-from divesim.game.api.sources import Request
-from divesim.game.crash.dummy import as_dummy, build_of, in_skin, skeleton_of, ucin_models
+from divesim.game.athlete.diver import Diver
+from divesim.game.crash.dummy import as_dummy, in_skin, skeleton_of, ucin_models, usual_build
 from divesim.game.crash.framing import framed
 from divesim.game.crash.neck import is_neck, neck_motion
 from divesim.game.mocap.sizing import axis_named, metres_in
@@ -22,30 +22,36 @@ MARGIN = 0.3  # m about the segments' centres that the cameras hold
 SIZES = 0.35, 1.45  # times the 50th-percentile man's, between which a body is a person's
 
 
-def requested(request: Request) -> Motion:
-    options = "diver", "layout", "units", "angle_units", "time_units", "up", "bones"
-    request.refuse_all_but("a table", *options)
-    units, z_down = _units(request), _z_down(request.up)
-    sheet = read_sheet(request.path, units)
+def read_table(
+    path: Path,
+    units: Units,
+    layout: str | None = None,
+    up: str | None = None,
+    build: Diver | None = None,
+    bones: bool = False,
+) -> Motion:
+    """Read a crash table. A human gets a skin of this build, unless `bones` are asked for."""
+    z_down, build = _z_down(up), build or usual_build()
+    sheet = read_sheet(path, units)
     models = ucin_models(set(map(key, sheet.poses.cells("segment"))))
     declared = ucin.declaration(sheet, models)
-    if request.layout == "ucin" or (declared and not request.layout):
+    if layout == "ucin" or (declared and not layout):
         time, own = ucin.read(sheet, models, units, bool(z_down))
     elif declared:
         what = "only a UCIN table declares its segments: read it with --layout ucin"
         raise sheet.poses.text.fault(declared[0].line, what)
-    elif request.layout:
+    elif layout:
         time, own = calspan.read(sheet, skeleton_of("body"), z_down)
         _doubt_units(sheet, own)
     else:
-        raise BadInput(f"{request.name}: say how its angles are meant: --layout calspan or ucin")
+        raise BadInput(f"{path}: say how its angles are meant: --layout calspan or ucin")
 
-    if is_neck(own) and not request.bones:
-        motion = neck_motion(time, own, build_of(request))
+    if is_neck(own) and not bones:
+        motion = neck_motion(time, own, build)
     else:
-        drawn = own if request.bones else in_skin(own, build_of(request))
+        drawn = own if bones else in_skin(own, build)
         motion = framed(Motion(time, (drawn,)), own.position, MARGIN)
-    return replace(motion, title=name_of(request.path))
+    return replace(motion, title=name_of(path))
 
 
 def write_table(motion: Motion, path: Path, layout: str) -> None:
@@ -71,12 +77,13 @@ def size_of(performer: Performer) -> float:
     return float(posed.max() / rest)
 
 
-def _units(request: Request) -> Units:
-    units = {"length": metres_in(request.units)} if request.units else {}
-    if request.angle_units:
-        units["angle"] = unit_named("--angle-units", "angle", request.angle_units)
-    if request.time_units:
-        units["time"] = unit_named("--time-units", "time", request.time_units)
+def units_of(length: str | None, angle: str | None, time: str | None) -> Units:
+    """Read the units that were typed for a table."""
+    units = {"length": metres_in(length)} if length else {}
+    if angle:
+        units["angle"] = unit_named("--angle-units", "angle", angle)
+    if time:
+        units["time"] = unit_named("--time-units", "time", time)
     return units
 
 

@@ -10,7 +10,7 @@ from divesim.game.apparatus.board import Board, Fulcrum
 from divesim.game.apparatus.place import USUAL_PLACE, Place, place_named
 from divesim.game.apparatus.pool import Pool
 from divesim.game.athlete.diver import BUILD, Diver, JointLimits
-from divesim.game.content.spec import Spec, Table
+from divesim.game.content.spec import FileSpec, Spec, Table
 from divesim.game.dives.poses import describe_axes, with_pose_spelt_out
 from divesim.game.dives.technique import Pose, State
 from divesim.game.rules.number import DiveNumber, Group
@@ -56,7 +56,11 @@ class Build(Spec):
         return cls(**{name: getattr(diver, name) for name in BUILD}, board=board, fulcrum=fulcrum)
 
 
-class Dive(Spec):
+class Dive(FileSpec):
+    kind = "dive"
+    line = "{number:<7}{from:<6}{words}"
+    hint = "give a number such as 307C, or "
+
     number: Number  # such as "307C"
     place: Place = Field(USUAL_PLACE, alias="from")
     approach: Literal["standing", "running"] | None = None  # left out, what divers use for it
@@ -94,6 +98,20 @@ class Dive(Spec):
         solved = self.solved_for
         same = not solved or solved == Build.of(diver, self.place, pool, solved.fulcrum)
         return same and self.starts_as_asked
+
+    def row(self) -> Table:
+        where = {"number": str(self.number), "from": self.place.name}
+        return where | {"approach": self.approach, "words": self.number.words}
+
+    @classmethod
+    def implied_by(cls, name: str) -> Table:
+        """Give the number and the place in a name such as `5253B-3m`."""
+        code, place, *_ = *name.split("-"), ""
+        values = {}
+        with suppress(BadInput, ValueError):
+            values = {"number": str(DiveNumber.parse(code)), "from": USUAL_PLACE.name}
+            values["from"] = place_named(place).name
+        return values
 
     def rank(self) -> tuple[Any, ...]:
         """Return a sort key: the order of the difficulty table, then from the lowest place up."""

@@ -2,19 +2,16 @@
 
 import re
 from contextlib import suppress
-from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.apparatus.place import USUAL_PLACE, Place, place_named
+from divesim.game.content.files import Files
 from divesim.game.content.reader import Fault, parse, read_text
-from divesim.game.content.shelf import Loaded, Shelf
-from divesim.game.content.survey import Facts, survey
+from divesim.game.dives.dive import Dive
 from divesim.game.rules.number import DiveNumber
-
-if TYPE_CHECKING:
-    from divesim.game.dives.dive import Dive
 
 
 class Heading(NamedTuple):
@@ -29,20 +26,19 @@ class Heading(NamedTuple):
 
 
 class Index:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
-        self.faults: list[BadInput] = [*shelf.misnamed()]
+    def __init__(self, files: Files[Dive]) -> None:
+        self._files = files
+        self.faults: list[BadInput] = [*files.misnamed()]
         self.headings: dict[Path, Heading] = {}  # of the files that are not known to be broken
         self._claims: dict[DiveNumber, list[Heading]] = {}
-        number_of = cache(DiveNumber.parse)
-        for path, facts in survey(shelf, "headings", _facts, _head).items():
-            if isinstance(facts, Fault):
-                self.faults.append(facts)
-                claims = self._meant_by(path)
-            else:
-                number, place, approach = facts
-                claims = [Heading(number_of(number), place_named(place), approach, path)]
+        for path in chain(*files.layers):
+            try:
+                dive = _head(files, path)
+                claims = [Heading(dive.number, dive.place, dive.approach, path)]
                 self.headings[path] = claims[0]
+            except Fault as fault:
+                self.faults.append(fault)
+                claims = self._meant_by(path)
             for claim in claims:
                 self._claims.setdefault(claim.number, []).append(claim)
 
@@ -58,7 +54,7 @@ class Index:
 
     def _standing(self, claim: Heading) -> tuple[int, bool, bool]:
         """Within a folder, `105B-3m` beats `105B-3m-standing`, and that beats any other name."""
-        layer = [*reversed(self._shelf.directories.values())].index(claim.path.parent)
+        layer = [*reversed(self._files.directories.values())].index(claim.path.parent)
         name = claim.path.stem.lower().replace(" ", "")
         usual = f"{claim.number}-{claim.place}".lower()
         return layer, name in (usual, usual.removesuffix("m")), name == f"{usual}-{claim.approach}"
@@ -68,7 +64,7 @@ class Index:
         text = ""
         with suppress(BadInput):
             text = read_text(path)
-        if parent := self._shelf.find(_scrape("extends", text)):
+        if parent := self._files.find(_scrape("extends", text)):
             with suppress(BadInput):
                 text += f"\n{read_text(parent)}"
         number, place, approach, *_ = *path.stem.split("-"), "", ""
@@ -82,14 +78,11 @@ class Index:
         return claims
 
 
-def _head(shelf: Shelf, path: Path) -> Loaded:
-    text = shelf.text(path)
+def _head(files: Files[Dive], path: Path) -> Dive:
+    """Read a file without its states, unless it extends another."""
+    text = read_text(path)
     head = parse(text.partition("\n[[")[0], path)
-    return shelf.load(parse(text, path) if "extends" in head.table else head)
-
-
-def _facts(dive: "Dive") -> Facts:
-    return [str(dive.number), dive.place.name, dive.approach]
+    return files.load(parse(text, path) if "extends" in head.table else head).value
 
 
 def _scrape(key: str, text: str) -> str:

@@ -6,7 +6,7 @@ from pydantic import ValidationInfo
 
 from divesim.game.athlete.joints import AXES, AXES_NAMED
 from divesim.game.content.extending import as_list, overlaid
-from divesim.game.content.faults import choices
+from divesim.game.content.messages import choices
 from divesim.game.content.spec import Table
 
 

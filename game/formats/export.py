@@ -20,7 +20,6 @@ from divesim.engine.motion import Motion, Performer, Prop
 from divesim.engine.runtime.errors import BadInput
 from divesim.engine.runtime.files import replacing
 from divesim.engine.scene.camera import Camera
-from divesim.game.api.sources import RECORDING
 from divesim.game.crash.tables import write_table
 from divesim.game.formats.dressing import actor_of, actors_of
 from divesim.game.formats.recordings import write_recording
@@ -30,6 +29,7 @@ from divesim.game.motion.settings import BOARDS, PLATFORM, CrashSite, Poolside, 
 from divesim.game.viewing.cameras import Director
 from divesim.game.viewing.subject import Subject, Take
 
+RECORDING = ".motion"
 TABLES: dict[str, Callable[[Motion], Iterator[str]]] = {
     ".csv": tables.pose_table,
     ".bvh": tables.bvh,

@@ -6,7 +6,6 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from divesim.engine.motion import Motion, recording
-from divesim.game.api.sources import Request
 from divesim.game.athlete.joints import SEGMENTS
 from divesim.game.motion.origin import protect_inputs
 from divesim.game.motion.performers import diver_of
@@ -62,10 +61,6 @@ def write_recording(path: Path, motion: Motion) -> None:
 
 def read_recording(path: Path) -> Motion:
     return recording.read(path, _check)
-
-
-def requested(request: Request) -> Motion:
-    return read_recording(request.path)
 
 
 def _check(motion: Motion) -> None:

@@ -1,6 +1,5 @@
 """A BVH file as a Motion: in metres, on the ground, and on a diver's body if it is a human's."""
 
-import logging
 import math
 from dataclasses import replace
 from itertools import cycle
@@ -13,7 +12,7 @@ from divesim.engine.formats import bvh_poses
 from divesim.engine.motion import Motion, Performer
 from divesim.engine.motion.figures import at_frames, carried, leaves, tips, transformed
 from divesim.engine.runtime.errors import BadInput
-from divesim.game.api.sources import Request
+from divesim.game.athlete.diver import Diver
 from divesim.game.mocap import sizing
 from divesim.game.mocap.humanoid import Humanoid, Marks, find_humanoid
 from divesim.game.mocap.mapping import mapped_humanoid
@@ -29,15 +28,11 @@ class Capture(NamedTuple):
     assumed: str  # what the file left to be guessed
 
 
-def requested(request: Request) -> Motion:
-    diver = request.library.diver(request.diver)
-    motion, humanoids, assumed = read_capture(
-        request.path, request.units, request.up, request.floor, request.mapping, request.fps
-    )
-    if assumed:
-        logging.getLogger(__name__).warning("%s: %s", request.name, assumed)
+def on_body(capture: Capture, diver: Diver) -> Motion:
+    """Put each human of a capture on this diver's body, fitted to their length of leg."""
+    motion, humanoids, _ = capture
     performers = tuple(
-        retarget(humanoid, fitted(diver, humanoid)) if humanoid and not request.bones else own
+        retarget(humanoid, fitted(diver, humanoid)) if humanoid else own
         for own, humanoid in zip(motion.performers, humanoids, strict=True)
     )
     return replace(motion, performers=performers)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from divesim.engine.motion import Performer
 from divesim.game.athlete.joints import SEGMENTS
-from divesim.game.content.faults import choices
+from divesim.game.content.messages import choices
 from divesim.game.content.reader import parse, read_text
 from divesim.game.mocap.humanoid import ARMS, LEGS, Humanoid, named_humanoid
 

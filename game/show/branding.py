@@ -5,8 +5,8 @@ from PIL import Image, ImageOps
 from divesim.engine.media import text
 from divesim.engine.media.fonts import dejavu, roboto
 from divesim.engine.runtime.errors import BadInput
-from divesim.game.content.library import Library
 from divesim.game.content.reader import Source
+from divesim.game.dives.library import Library
 from divesim.game.show.spec import Show
 
 LOGO_SIZE = (1024, 512)  # pixels, at most
@@ -14,7 +14,7 @@ LOGO_SIZE = (1024, 512)  # pixels, at most
 
 def fonts_of(show: Show, library: Library, source: Source) -> tuple[list[str], list[str]]:
     """The show's own come first, then the window's Roboto, DejaVu Sans and the system's."""
-    own = [file for name in show.fonts if (file := library.beside(source.path, name))]
+    own = [file for name in show.fonts if (file := library.beside(Show, source.path, name))]
     plain = [*own, roboto("Regular"), dejavu("Regular")]
     bold = [*own, roboto("Bold"), dejavu("Bold")]
     words = [show.title, show.subtitle, *(competitor.name for competitor in show.competitors)]
@@ -35,7 +35,7 @@ def fonts_of(show: Show, library: Library, source: Source) -> tuple[list[str], l
 
 
 def logo_of(show: Show, library: Library, source: Source) -> Image.Image | None:
-    if not (show.logo and (path := library.beside(source.path, show.logo))):
+    if not (show.logo and (path := library.beside(Show, source.path, show.logo))):
         return None
     try:
         with Image.open(path, formats=("PNG", "JPEG")) as opened:  # an EPS would run Ghostscript

@@ -14,12 +14,11 @@ from PIL import Image
 from divesim.engine.ecs.schedule import STEP
 from divesim.engine.motion import Event, Motion
 from divesim.engine.runtime.errors import BadInput, Failure
-from divesim.game.api.sources import setup_of
 from divesim.game.apparatus.place import Place
-from divesim.game.content.faults import choices
-from divesim.game.content.library import Library
+from divesim.game.content.messages import choices
 from divesim.game.content.reader import parse, read_text
 from divesim.game.dives.dive import Dive
+from divesim.game.dives.library import Library
 from divesim.game.motion.performers import embodied
 from divesim.game.rules.difficulty import Difficulty, difficulty, not_listed
 from divesim.game.rules.number import Position
@@ -27,6 +26,7 @@ from divesim.game.show.branding import fonts_of, logo_of
 from divesim.game.show.spec import MOST_CHOICES, Competitor, Round, Show, Slot
 from divesim.game.simulation.attempt import Setup
 from divesim.game.simulation.record import sketch
+from divesim.game.solver.ready import setup_of
 
 log = logging.getLogger(__name__)
 
@@ -114,10 +114,10 @@ def prepare(
     visitors: bool = True,
 ) -> Programme:
     """A fault in the show's own file stops it. A dive that cannot be done is left out."""
-    path = library.file("show", name)
-    show: Show = library.one("show", path)
+    path = library.file(Show, name)
+    show = library.one(Show, path)
     source = parse(read_text(path), path)
-    for keys, what in show.loose_ends(library, path):
+    for keys, what in show.broken_references(library, path):
         raise source.fault(keys, what)
     show = show.model_copy(
         update={"pool": pool or show.pool, "seed": show.seed if seed is None else seed}

@@ -87,7 +87,7 @@ class Record(BaseModel):
             return
         self.saved = time.time()
         try:
-            with replacing(self._path) as temporary:
+            with replacing(self._path, cache=True) as temporary:
                 temporary.write_text(self.model_dump_json(indent=1), "utf-8")
         except Failure as failure:  # a full disk must not stop the show
             log.warning("%s", failure)

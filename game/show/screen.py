@@ -19,8 +19,8 @@ from divesim.engine.window import loop
 from divesim.engine.window.create import create_window, fill_monitor, monitors
 from divesim.engine.window.gamepads import Gamepads
 from divesim.engine.window.governor import SAMPLE, Governor
-from divesim.game.api.sources import library_of
-from divesim.game.content.shelf import name_key
+from divesim.game.content.files import name_key
+from divesim.game.dives.library import Library
 from divesim.game.show.broadcast import Broadcast
 from divesim.game.show.keeping import Booking, folder
 from divesim.game.show.programme import Programme, prepare
@@ -47,7 +47,9 @@ def present(booking: Booking, lifeline: Lifeline) -> None:
         if booking.monitor > len(screens):
             sizes = (f"{at} ({each.width}x{each.height})" for at, each in enumerate(screens, 1))
             raise BadInput(f"there is no monitor {booking.monitor}; choose from {', '.join(sizes)}")
-        programme = prepare(library_of(booking.content), booking.name, booking.pool, booking.seed)
+        programme = prepare(
+            Library(booking.content or ()), booking.name, booking.pool, booking.seed
+        )
         record = _record(programme)
         if booking.fresh:
             record.fingerprint = record.day = ""

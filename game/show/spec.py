@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.apparatus.place import Place
-from divesim.game.content.faults import Keys, choices
-from divesim.game.content.spec import Colour, Spec
+from divesim.game.apparatus.pool import Pool
+from divesim.game.athlete.diver import Diver
+from divesim.game.content.messages import choices
+from divesim.game.content.spec import Colour, FileSpec, Keys, Kind, Spec
+from divesim.game.dives.dive import Dive
+from divesim.game.dives.library import Library
 from divesim.game.rules.scoring import MOST_DIFFICULTY, SYNCHRONISED
-
-if TYPE_CHECKING:
-    from divesim.game.content.library import Library
 
 MOST_COMPETITORS = 100
 MOST_ROUNDS, MOST_DIVES = 50, 100  # in a show, and in a round
@@ -110,7 +111,9 @@ class Visitors(Spec):
     speed: Speed = 0.3  # of their flight; slower is easier
 
 
-class Show(Spec):
+class Show(FileSpec):
+    kind = "show"
+
     title: Name
     subtitle: Line = ""
     pool: str = "default"  # the name of a pool file
@@ -137,11 +140,11 @@ class Show(Spec):
             by = slot.by or self.competitors[0].name
             yield ("round", index, "dive", at), slot.model_copy(update={"by": by})
 
-    def loose_ends(self, library: "Library", path: Path) -> Iterator[tuple[Keys, str]]:
+    def broken_references(self, library: Library, path: Path) -> Iterator[tuple[Keys, str]]:
         names = [competitor.name for competitor in self.competitors]
-        named: list[tuple[Keys, str, str]] = [(("pool",), "pool", self.pool)]
-        named.append((("visitors", "diver"), "diver", self.visitors.diver))
-        named += [(("visitors", "dives"), "dive", name) for name in self.visitors.dives]
+        named: list[tuple[Keys, Kind, str]] = [(("pool",), Pool, self.pool)]
+        named.append((("visitors", "diver"), Diver, self.visitors.diver))
+        named += [(("visitors", "dives"), Dive, name) for name in self.visitors.dives]
         for at, competitor in enumerate(self.competitors):
             if competitor.name in names[:at]:
                 yield ("competitor", at, "name"), f"{competitor.name!r} is given twice"
@@ -149,21 +152,21 @@ class Show(Spec):
                 yield ("competitor", at, "dives"), "there are more dives here than rounds"
             for key in ("diver", "partner"):
                 if name := getattr(competitor, key):
-                    named.append((("competitor", at, key), "diver", name))
+                    named.append((("competitor", at, key), Diver, name))
         for index in range(len(self.rounds)):
             if not (order := list(self.order(index))):
                 yield ("round", index, "name"), "nobody has a dive in this round"
             for keys, slot in order:
-                named.append(((*keys, "dive") if keys[0] == "round" else keys, "dive", slot.dive))
+                named.append(((*keys, "dive") if keys[0] == "round" else keys, Dive, slot.dive))
                 if slot.by not in names:
                     hint = choices(str(slot.by), names)
                     yield (*keys, "by"), f"no competitor is called {slot.by!r}{hint}"
         for keys, kind, name in named:
             try:
-                library.dive_file(name) if kind == "dive" else library.file(kind, name)
+                library.dive_file(name) if kind is Dive else library.file(kind, name)
             except BadInput as fault:
                 yield keys, str(fault)
         for key, files in (("logo", filter(None, [self.logo])), ("fonts", self.fonts)):
             for name in files:
-                if not library.beside(path, name):
+                if not library.beside(Show, path, name):
                     yield (key,), f"there is no file {name!r} beside this one"

@@ -16,8 +16,8 @@ from divesim.engine.runtime.progress import progress_bar
 from divesim.game.apparatus.pool import Pool
 from divesim.game.athlete.diver import Diver
 from divesim.game.content.reader import read, read_text
-from divesim.game.dives.writer import dive_text, file_name
 from divesim.game.dives.dive import Build, Dive
+from divesim.game.dives.writer import dive_text, file_name
 from divesim.game.solver.cache import learn
 from divesim.game.solver.solve import Solution
 

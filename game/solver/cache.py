@@ -13,8 +13,8 @@ from divesim.game.apparatus.pool import Pool
 from divesim.game.athlete.diver import Diver
 from divesim.game.content import BUILT_IN, folders
 from divesim.game.content.reader import read
-from divesim.game.content.writer import write_dive
 from divesim.game.dives.dive import Build, Dive
+from divesim.game.dives.writer import write_dive
 from divesim.game.solver.objective import Objective
 from divesim.game.solver.solve import Solution, Technique, solve
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from divesim.game.apparatus.place import Place
 from divesim.game.athlete.diver import Diver
-from divesim.game.content.writer import file_name
 from divesim.game.dives.dive import Dive
+from divesim.game.dives.writer import file_name
 from divesim.game.solver.batch import Batch
 from divesim.game.solver.cache import shipped
 from divesim.game.solver.estimate import momentum_needed

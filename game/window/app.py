@@ -101,9 +101,15 @@ class App:
         desk, viewer = self.desk, self.desk.viewer
         viewer.update(seconds)
         background = viewer.background
-        shown = viewer.player.motion, viewer.player.overlays.ghost, viewer.bench.library.shelves
+        shown = viewer.player.motion, viewer.player.overlays.ghost
         told = viewer.faults, background.notice, background.trouble, [*background.tasks]
-        news = (viewer.busy, viewer.player.marking, *told, *map(id, shown))
+        news = (
+            viewer.busy,
+            viewer.player.marking,
+            viewer.bench.library.revision,
+            *told,
+            *map(id, shown),
+        )
         if news != self._last_news:
             self._last_news = news
             desk.gui.wake(linger=0)

@@ -20,14 +20,14 @@ class Browser:
         self._query = ""
         self._kind: Kind = "dive"
         self._cursor = 0  # the row that Enter chooses
-        self._shelves: object = None  # the library's, when it was last listed
+        self._revision = 0  # the library's, when it was last listed
         self._catalogue: list[Row] = []
         self._found: list[Row] = []
 
     def draw(self, box: Box) -> None:
         library = self._desk.viewer.bench.library
-        if self._shelves is not library.shelves:
-            self._shelves, self._catalogue = library.shelves, search.catalogue(library)
+        if self._revision != library.revision:
+            self._revision, self._catalogue = library.revision, search.catalogue(library)
             self._search(self._query)
         with widgets.docked("browser", box, widgets.UNSCROLLED):
             query, step = self._query, self._search_field()

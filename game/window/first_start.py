@@ -52,4 +52,4 @@ def compile_ahead(progress: Progress) -> None:
     caustics.caustics(caustics.slopes(fluid.rise, fluid.foam, 1.0), fluid.foam, fluid, 8)
     drops = Particles.empty(1, seed=0)
     drops.count = 1
-    spray.survey(drops, 0.0, UP)
+    spray.sprite_rows(drops, 0.0, UP)

@@ -17,12 +17,13 @@ LONG = 10  # a range from 0 to this or more is mostly used near 0, as that of se
 
 @cache
 def fields_of(spec: type[Spec]) -> dict[str, Table]:
-    """Each one's JSON Schema, with `optional` in place of the choice of null."""
-    fields = {}
-    for name, schema in spec.model_json_schema(by_alias=False)["properties"].items():
+    """Give each field's JSON Schema, with `optional` in place of the choice of null."""
+    fields, whole = {}, spec.model_json_schema(by_alias=False, ref_template="{model}")
+    for name, schema in whole["properties"].items():
         kinds = schema.get("anyOf", [schema])
+        named = whole["$defs"][kinds[0]["$ref"]] if "$ref" in kinds[0] else {}  # such as an enum
         notes = {"description": descriptions(spec).get(name), "optional": {"type": "null"} in kinds}
-        fields[name] = notes | kinds[0] | schema
+        fields[name] = named | notes | kinds[0] | schema
     return fields
 
 

@@ -6,10 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from divesim.engine.runtime.errors import BadInput
+from divesim.game.api.kinds import kind_named
 from divesim.game.api.sources import PLAYED, Request
 from divesim.game.apparatus.place import PLACES
-from divesim.game.content.kinds import KINDS
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.rules.number import DiveNumber
 from divesim.game.window.workbench import Kind
 
@@ -31,8 +31,8 @@ def catalogue(library: Library) -> list[Row]:
             title += f" · {name.removeprefix(f'{dive.number}-{dive.place}-')}"
         rows.append(Row("dive", name, title, dive.number.words.capitalize(), dive.path.name))
     for kind in ("diver", "pool", "chart", "scene"):
-        for listed in library.rows(kind):
-            name, detail = listed["name"], KINDS[kind].line.format_map(listed)
+        for listed in library.rows(kind_named(kind)):
+            name, detail = listed["name"], kind_named(kind).line.format_map(listed)
             what = f"{name}.toml" if kind in PLAYED else name
             rows.append(Row(kind, name, name, detail[:1].upper() + detail[1:], what))
     return rows

@@ -42,7 +42,7 @@ def load() -> Settings:
 
 def store(settings: Settings) -> None:
     try:
-        with replacing(_path()) as temporary:
+        with replacing(_path(), cache=True) as temporary:
             temporary.write_text(settings.model_dump_json(indent=2), "utf-8")
     except (Failure, ValueError) as error:  # the latter for a folder whose name is not Unicode
         log.warning("the window's settings were not kept: %s", error)

@@ -9,10 +9,12 @@ from divesim.engine.motion import Motion
 from divesim.engine.render.renderer import Renderer
 from divesim.engine.runtime.errors import BadInput
 from divesim.engine.runtime.jobs import Job, ThreadJob
-from divesim.game.api.sources import PLAYED, Request, motion_of, reader_of
+from divesim.game.api.kinds import KINDS
+from divesim.game.api.sources import DIVE, PLAYED, Request, motion_of
 from divesim.game.athlete.body import forget_bodies
 from divesim.game.athlete.surface import forget_skins
 from divesim.game.dives.dive import Build
+from divesim.game.dives.library import DEFAULT
 from divesim.game.simulation.attempt import Setup
 from divesim.game.simulation.record import sketch
 from divesim.game.solver.cache import ready
@@ -44,11 +46,11 @@ class Viewer:
         self.setup: Setup | None = None
         try:
             self.choice: Choice = {
-                "diver": self.bench.named("diver", request.diver),
-                "pool": self.bench.named("pool", request.pool),
+                "diver": self.bench.named("diver", request.diver or DEFAULT),
+                "pool": self.bench.named("pool", request.pool or DEFAULT),
             }
             self.choice |= self._played(request)
-            if not reader_of(request):
+            if request.source is DIVE:
                 self.choice["dive"] = self.bench.dive(request)
                 setup = _setup(self.choice)
                 self.setup = replace(setup, dive=ready(setup.dive, setup.diver, setup.pool))
@@ -114,10 +116,10 @@ class Viewer:
         """A file of motion, or a content file of any kind."""
         with self.background.reporting():
             request = Request(str(path), content=self._request.content)
-            if reader_of(request):
+            if request.source is not DIVE:
                 self._fetch(Wish(_common(self.choice), request, fresh=True), as_ghost)
                 return
-            kind = path.suffix.lower() == ".toml" and self.bench.library.kind_of(path).name
+            kind = path.suffix.lower() == ".toml" and self.bench.library.kind_of(path, KINDS).kind
             if kind not in get_args(Kind):
                 raise BadInput(f"cannot open {path}: it is no motion, dive, diver or pool")
             self.choose(cast(Kind, kind), str(path), as_ghost)
@@ -253,7 +255,7 @@ class Viewer:
 
     def _played(self, request: Request) -> Choice:
         """A chart or a scene as an item, so that it runs again when its file changes."""
-        kinds = (cast(Kind, kind) for kind in PLAYED if PLAYED[kind] == reader_of(request))
+        kinds = (cast(Kind, kind) for kind in PLAYED if PLAYED[kind] is request.source)
         return {kind: self.bench.named(kind, request.name) for kind in kinds}
 
     def _reload(self) -> None:

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from divesim.game.api.sources import Request, dive_of
+from divesim.game.api.kinds import KINDS, kind_named
+from divesim.game.api.sources import Request
 from divesim.game.choreography.script import Script
 from divesim.game.content import saving
-from divesim.game.content.library import Library
 from divesim.game.content.watcher import Live, Watcher
-from divesim.game.content.writer import file_name
+from divesim.game.dives.library import Library, dive_of
+from divesim.game.dives.writer import file_name
 
 Kind = Literal["dive", "diver", "pool", "chart", "scene"]
 
@@ -38,7 +39,7 @@ class Workbench:
     def __init__(self, library: Library) -> None:
         self.library = library
         self._items: dict[tuple[Kind, Path | str], Item] = {}
-        self._watcher = Watcher(library)
+        self._watcher = Watcher(library, KINDS)
 
     def dive(self, request: Request) -> Item:
         asked = request.name, request.place, request.approach
@@ -51,8 +52,8 @@ class Workbench:
         """By name or by path."""
         if kind == "dive":
             return self.dive(Request(name))
-        source = self.library.file(kind, name)
-        load = partial(self.library.one, kind, name)
+        source = self.library.file(kind_named(kind), name)
+        load: Callable[[], Any] = partial(self.library.one, kind_named(kind), name)
         if kind == "chart":  # its script also changes with the clips and divers that it names
             load = partial(Script.read, self.library, name)
         return self._item(kind, source.stem, source, load)
@@ -78,7 +79,7 @@ class Workbench:
     def save(self, item: Item, value: Any, name: str, overwrite: bool) -> Item:
         path = saving.save(self.library, value, name, item.source, overwrite)
         item.draft = None
-        listed = self.library.shelves[item.kind].find(path.stem) == path
+        listed = self.library.files(kind_named(item.kind)).find(path.stem) == path
         return self.named(item.kind, path.name if listed else str(path))
 
     def close(self) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from divesim.game import bench
+from divesim.game.bench import suite
 from divesim.game.content import BUILT_IN
 
 
@@ -116,7 +117,7 @@ def test_every_benchmark_that_is_written_can_be_asked_for():
     modules = [
         import_module(f"divesim.game.bench.{each.name}") for each in iter_modules(bench.__path__)
     ]
-    assert {module for module in modules if hasattr(module, "BENCHMARKS")} == set(bench.PARTS)
+    assert {module for module in modules if hasattr(module, "BENCHMARKS")} == set(suite.PARTS)
 
 
 def test_a_scene_can_be_the_ghost_of_a_dive_at_a_chosen_moment(divesim, tmp_path):

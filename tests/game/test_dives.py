@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from divesim.engine.ecs.schedule import GRAVITY, STEP
 from divesim.game.apparatus.place import PLACES
 from divesim.game.athlete.joints import AXES, SEGMENTS
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.rules.number import Group, Position
 from divesim.game.simulation.attempt import Attempt, Setup
 from divesim.game.simulation.trace import write_trace

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft4Validator
 
+from divesim.game.api.kinds import KINDS
+from divesim.game.cli.options import KIND_NAMES
 from divesim.game.content import BUILT_IN
 from divesim.game.content.folders import user_content
-from divesim.game.content.kinds import KINDS
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 
 GUIDE = (BUILT_IN.parent / "docs" / "modding.md").read_text("utf-8")
 BLOCKS = re.findall(r"(?s)```(\w+)\n(.*?)```", GUIDE)
@@ -37,7 +38,7 @@ def test_the_guide_works_from_top_to_bottom(divesim):
                 assert run.status == 0, f"{command}: {run.err}"
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", KIND_NAMES)
 def test_a_starter_is_valid_and_points_at_its_schema(divesim, kind):
     path = Path(divesim("new", kind, "Zoë's").out.strip())
     assert path == user_content() / f"{kind}s" / "Zoë's.toml"
@@ -85,7 +86,7 @@ def test_a_starter_follows_its_name(divesim):
     divesim("new", "dive", "5154b-3m")
     assert Library().diver() == before
     dive = Library().dive("5154B-3m")
-    assert (str(dive.number), dive.place) == ("5154B", "3m")
+    assert (str(dive.number), dive.place.name) == ("5154B", "3m")
 
 
 def test_check_reports_every_fault_of_every_file(divesim, tmp_path):
@@ -109,3 +110,7 @@ def test_check_tells_the_kind_of_a_file_outside_the_folders(divesim, tmp_path, t
 
 def test_check_does_not_pass_what_is_not_there(divesim, tmp_path):
     assert divesim("check", tmp_path).status == divesim("check", tmp_path / "gone.toml").status == 2
+
+
+def test_the_help_names_every_kind():
+    assert tuple(each.kind for each in KINDS) == KIND_NAMES

@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from divesim.engine.runtime.errors import BadInput
-from divesim.game.api.sources import OPTIONS, Request, motion_of, with_ghost
+from divesim.game.api.sources import DIVE as PERFORMED
+from divesim.game.api.sources import PLAYED, READERS, Request, motion_of, with_ghost
 from divesim.game.apparatus.place import PLACES
 from divesim.game.content import BUILT_IN
 from divesim.game.formats.export import export
@@ -199,8 +200,8 @@ def test_a_scene_on_its_own_skeleton_takes_a_diver(divesim):
 
 
 def test_every_option_of_a_request_is_for_some_kind_of_motion():
-    taken = {name for _, names in OPTIONS.values() for name in names}
-    assert taken == {each.name for each in fields(Request)} - {"name", "content", "until"}
+    taken = {name for x in (PERFORMED, *PLAYED.values(), *READERS.values()) for name in x.options}
+    assert taken == {each.name for each in fields(Request)} - {"name", "content", "until", "made"}
 
 
 def test_each_option_goes_to_whichever_of_a_motion_and_its_ghost_can_use_it():

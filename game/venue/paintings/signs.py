@@ -10,8 +10,8 @@ from divesim.engine.media.fonts import roboto
 from divesim.engine.scene import Pixels
 from divesim.game.apparatus.pool import Pool
 from divesim.game.venue.paintings.canvas import blank, blend, ink, pixels
-from divesim.game.venue.palette import WHITE
 
+PAPER = 0.9 * rgb("#f0f0ec")
 HOARDING_ASPECT, MURAL_ASPECT = 14, 4
 FLAGS = 12  # kinds, side by side in their picture
 LANE = 2.5  # m between the stripes on the floor
@@ -48,7 +48,7 @@ def hoarding(title: str, colour: str) -> Pixels:
     side = 96
     image, draw = blank((HOARDING_ASPECT * side, side), rgb(colour))
     _letter(draw, title, (4.5 * side, side / 2), 0.52 * side, 8 * side, "white")
-    draw.rectangle((9 * side, 0, HOARDING_ASPECT * side, side), ink(0.9 * WHITE))
+    draw.rectangle((9 * side, 0, HOARDING_ASPECT * side, side), ink(PAPER))
     _emblem(draw, (10 * side, side / 2), 0.8 * side, colour)
     _letter(draw, "DIVING", (12 * side, side / 2), 0.52 * side, 3 * side, colour)
     return np.asarray(image)
@@ -59,7 +59,7 @@ def screen(title: str, event: str, colour: str) -> Pixels:
     draw = ImageDraw.Draw(image)
     _emblem(draw, (256, 56), 70, "white")
     _letter(draw, title, (256, 135), 50, 470, "white")
-    draw.rectangle((0, 192, 512, 256), ink(0.9 * WHITE))
+    draw.rectangle((0, 192, 512, 256), ink(PAPER))
     _letter(draw, event, (256, 224), 40, 470, colour)
     return np.asarray(image)
 

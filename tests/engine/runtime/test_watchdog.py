@@ -3,7 +3,7 @@ import sys
 
 WORK = """
 import os, pathlib, sys, time
-from engine import watchdog
+from divesim.engine.runtime import watchdog
 from divesim.engine.runtime.errors import BadInput
 
 def work(lifeline):

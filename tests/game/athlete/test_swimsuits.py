@@ -3,7 +3,7 @@ import pytest
 
 from divesim.game.athlete.diver import Diver
 from divesim.game.athlete.surface import build_skin
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 
 
 def areas(sex, **style):
@@ -23,6 +23,6 @@ def test_each_cut_and_pattern_shows(sex):
 
 
 def test_no_two_shipped_divers_are_alike():
-    divers = Library().all("diver").values()
+    divers = Library().all(Diver).values()
     for key in ("height", "skin", "suit", "cap"):
         assert len({getattr(diver, key) for diver in divers}) == len(divers)

@@ -4,8 +4,8 @@ from scipy.integrate import solve_ivp
 
 from divesim.engine.ecs.schedule import GRAVITY
 from divesim.game.coaching import planar
-from divesim.game.content.library import Library
 from divesim.game.control.rig import build_rig
+from divesim.game.dives.library import Library
 from divesim.game.solver.template import Template
 
 MIDDLING = np.full(len(planar.LEAST), 0.5)

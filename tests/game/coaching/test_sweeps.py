@@ -8,7 +8,7 @@ from divesim.engine.ecs.schedule import GRAVITY
 from divesim.game.apparatus.place import PLACES
 from divesim.game.coaching import advice, jump, planar, sweeps
 from divesim.game.content import built_in
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.solver.template import Template
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.content.folders import user_content
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 
 
 @pytest.fixture

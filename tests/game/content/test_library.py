@@ -1,9 +1,12 @@
 import pytest
 
 from divesim.engine.runtime.errors import BadInput
+from divesim.game.api.sources import library_of
 from divesim.game.apparatus.place import place_named
+from divesim.game.apparatus.pool import Pool
+from divesim.game.athlete.diver import Diver
 from divesim.game.content.folders import cache, user_content
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 
 
 def put(folder, name, text):
@@ -24,7 +27,7 @@ def label(dive):
 
 @pytest.fixture
 def built_in(tmp_path, monkeypatch):
-    monkeypatch.setattr("divesim.game.content.library.BUILT_IN", tmp_path / "built-in")
+    monkeypatch.setattr("divesim.game.content.finder.BUILT_IN", tmp_path / "built-in")
     put_dive(tmp_path / "built-in", "307C-10m", label="built in")
     return tmp_path / "built-in"
 
@@ -37,8 +40,8 @@ def mod(tmp_path, built_in):
 
 def test_all_shipped_content_loads(caplog):
     library = Library()
-    assert library.diver() == library.all("diver")["default"]
-    assert library.pool() == library.all("pool")["default"]
+    assert library.diver() == library.all(Diver)["default"]
+    assert library.pool() == library.all(Pool)["default"]
     for name, dive in library.dives().items():
         assert library.dive(name) == dive
     assert list(library.headings()) == list(library.dives())
@@ -75,7 +78,7 @@ def test_the_place_is_the_highest_with_a_file_or_else_10m(mod):
     assert label(library.dive("403B")) == "high"
     assert label(library.dive("403B", place_named("5m"))) == "low"
     for dive in library.dive("403B", place_named("10m")), library.dive("5253B"):
-        assert (dive.place, dive.states) == ("10m", ())
+        assert (dive.place, dive.states) == (place_named("10m"), ())
 
 
 def test_a_name_or_a_path_finds_its_file_unless_the_place_differs(mod, tmp_path):
@@ -108,7 +111,7 @@ def test_a_missing_content_folder_is_bad_input(tmp_path):
 
 def test_files_outside_their_subfolder_are_pointed_out(mod, caplog):
     put(mod, "mine.toml", 'number = "101A"')
-    Library([mod])
+    library_of([mod])
     assert "only from its subfolders: dives, divers, pools" in caplog.text
 
 

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from divesim.engine.media.fonts import roboto
 from divesim.game.apparatus.pool import Pool, Venue
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 
 
 def test_the_default_file_spells_out_the_defaults():
@@ -48,6 +48,6 @@ def test_the_font_has_every_letter_that_a_title_may_hold():
 
 
 def test_the_shipped_pools_show_every_setting_and_both_times_of_day():
-    venues = [pool.venue for pool in Library().all("pool").values()]
+    venues = [pool.venue for pool in Library().all(Pool).values()]
     assert {venue.setting for venue in venues} == {"park", "coast", "hall"}
     assert {venue.time for venue in venues} == {"day", "dusk"}

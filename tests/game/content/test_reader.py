@@ -53,11 +53,11 @@ def load(tmp_path):
 def test_a_dive_reads_the_same_as_people_save_it(load, old, new):
     dive = load(DIVE.replace(old, new), Dive)
     assert dive == load(DIVE, Dive)
-    assert (str(dive.number), dive.place, len(dive.states)) == ("403B", "10m", 2)
+    assert (str(dive.number), dive.place.name, len(dive.states)) == ("403B", "10m", 2)
 
 
 def test_a_height_may_have_a_decimal_comma(load):
-    assert load(DIVE.replace("10m", "7,5m"), Dive).place == "7.5m"
+    assert load(DIVE.replace("10m", "7,5m"), Dive).place.name == "7.5m"
 
 
 def test_words_may_be_capitalised(load):
@@ -95,7 +95,7 @@ def test_a_broken_diver_names_the_line_and_the_cure(load, old, new, message):
     ("old", "new", "message"),
     [
         ("403B", "403E", ":1: number: .* position letter"),
-        ("10m", "12m", ":2: from: should be '1m', .* or '10m', not '12m'"),
+        ("10m", "12m", ":2: from: should be one of 1m, .*, 10m, not '12m'"),
         ("from", "form", r":2: unknown key form \(did you mean from\?\)"),
         ("time =", "tmie =", r":7: unknown key state\[1\]\.until\.tmie \(did you mean time\?\)"),
         ('name = "Flight"', "", r":9: state\[2\]\.name is missing"),

@@ -4,9 +4,12 @@ import pytest
 
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.apparatus.place import place_named
+from divesim.game.apparatus.pool import Pool
+from divesim.game.athlete.diver import Diver
 from divesim.game.content import BUILT_IN
 from divesim.game.content.folders import user_content
 from divesim.game.content.saving import Exists, save
+from divesim.game.dives.dive import Dive
 
 
 def changed(spec, **values):
@@ -24,7 +27,7 @@ def comments(text):
 
 
 def test_a_built_in_file_is_saved_into_the_users_folder(library):
-    source = library.file("diver", "woman")
+    source = library.file(Diver, "woman")
     before = source.read_text("utf-8")
     path = save(library, changed(library.diver("woman"), mass=57.0), "woman", source)
     assert path == user_content() / "divers" / "woman.toml"
@@ -110,12 +113,10 @@ def test_a_file_that_extends_gains_only_what_differs(swan, put, library):
     )
 
 
-@pytest.mark.parametrize(
-    ("kind", "name"), [("dive", "307C-10m"), ("diver", "woman"), ("pool", "hou")]
-)
+@pytest.mark.parametrize(("kind", "name"), [(Dive, "307C-10m"), (Diver, "woman"), (Pool, "hou")])
 def test_what_came_from_no_file_is_saved_whole(library, kind, name):
     spec = library.one(kind, name)
-    assert library.shelves[kind].read(save(library, spec, "copy")) == spec
+    assert library.files(kind).read(save(library, spec, "copy")) == spec
 
 
 def test_a_broken_file_is_never_written_over(put, library):

@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from divesim.game.api.kinds import KINDS
 from divesim.game.content.folders import user_content
 from divesim.game.content.watcher import Live, Watcher
 
@@ -11,7 +12,7 @@ JUNIOR = 'extends = "woman"\nmass = {}\n'
 
 @pytest.fixture
 def watcher(library):
-    with Watcher(library) as watcher:
+    with Watcher(library, KINDS) as watcher:
         yield watcher
 
 

@@ -8,7 +8,7 @@ import pytest
 from divesim.engine.ecs.schedule import STEP
 from divesim.game.apparatus.place import PLACES
 from divesim.game.athlete.joints import SEGMENTS
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.simulation.attempt import Attempt, Setup
 
 

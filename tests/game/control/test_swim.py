@@ -5,7 +5,7 @@ import pytest
 
 from divesim.game.apparatus.pool import Pool
 from divesim.game.athlete.joints import SEGMENTS
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.dives.technique import State, Until
 from divesim.game.simulation.attempt import Attempt, Setup
 from divesim.game.simulation.report import report

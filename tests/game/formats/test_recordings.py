@@ -23,14 +23,13 @@ def test_a_motion_comes_back_whole(performed, parade, tmp_path):
     adapted = replace(parade, performers=(replace(first, original=second, channels=pulse), second))
     for motion in (adapted, performed("403B")):
         write_recording(tmp_path / "Zoë's.motion", motion)
-        whole = asdict(motion)
-    del whole["inputs"]  # a recording stands alone, and names no file of its maker's
-    np.testing.assert_equal(asdict(read_recording(tmp_path / "Zoë's.motion")), whole)
+        whole = asdict(replace(motion, inputs=frozenset()))  # it names no file of its maker's
+        np.testing.assert_equal(asdict(read_recording(tmp_path / "Zoë's.motion")), whole)
 
 
 def test_the_first_version_still_opens_and_draws(divesim, tmp_path):
     motion = read_recording(SAMPLE)
-    assert (setting_of(motion).place, motion.report["number"]) == ("1m", "103C")
+    assert (setting_of(motion).place.name, motion.report["number"]) == ("1m", "103C")
     assert diver_of(motion.performers[0]).mass == 65
     assert divesim("render", SAMPLE, "-o", tmp_path / "a.png", "--size", "64x36").status == 0
 

@@ -15,7 +15,7 @@ from divesim.engine.render.renderer import Renderer
 from divesim.engine.scene.bending import Bending
 from divesim.engine.scene.overlays import Dots, Lines
 from divesim.engine.surfaces.skin import Skin
-from divesim.game.api.sources import Request, setup_of
+from divesim.game.api.sources import Request
 from divesim.game.rendering.picture import Picture
 from divesim.game.simulation.attempt import Attempt
 from divesim.game.viewing.cameras import CAMERAS, Director
@@ -64,7 +64,7 @@ def test_a_live_attempt_is_drawn_as_its_replay_is(performed, renderer, watch):
 
     with watch(motion) as (picture, at):
         pixels, replayed = at(time), shapes(picture)
-    with Attempt(setup_of(request.library, request.dive(), "default", "default")) as attempt:
+    with Attempt(request.setup()) as attempt:
         picture = Picture(attempt.world, motion, renderer, Director(), Overlays())
         attempt.world.advance(time + STEP)
         attempt.world.frame()

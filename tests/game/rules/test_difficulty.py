@@ -1,4 +1,5 @@
 import csv
+from collections import Counter
 from itertools import product
 
 import pytest
@@ -35,7 +36,7 @@ def test_every_row_of_the_reference_table_matches(shared):
         (DiveNumber.parse(row["number"] + row["position"]), place_named(row["height_m"])): row
         for row in rows(shared / "reference" / "dive_table.csv")
     }
-    assert sorted(table_rows()) == sorted(table)
+    assert Counter(table_rows()) == Counter(table.keys())
     for dive, row in table.items():
         assert difficulty(*dive) == Difficulty(float(row["dd"]), "table")
         computed = by_formula(*dive)
@@ -50,7 +51,7 @@ def test_the_formula_matches_the_reference_cells_for_unlisted_dives_too(shared):
 
     def expected(number, place):
         wanted = {
-            "height_m": [place.removesuffix("m")],
+            "height_m": [place.name.removesuffix("m")],
             "direction": [number.group.replace(" ", "_")],
             "position": [number.position, "fly" if number.flying else "*"],
             "half_twists": [str(number.half_twists)],

@@ -7,7 +7,7 @@ import pytest
 from divesim.engine.render.context import headless_context
 from divesim.engine.render.quality import Quality
 from divesim.engine.render.renderer import Renderer
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.show.broadcast import Broadcast
 from divesim.game.show.programme import prepare
 from divesim.game.show.record import Record

@@ -7,9 +7,10 @@ from PIL import Image
 
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.content import BUILT_IN
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.rules.scoring import counted
 from divesim.game.show.programme import prepare
+from divesim.game.show.spec import Show
 
 
 def edit(club, old, new):
@@ -24,8 +25,8 @@ def test_three_shows_ship_and_each_of_their_dives_has_a_technique(divesim):
     assert {show["name"] for show in shows} == {"highlights", "final", "explainer"}
     library = Library()
     for path in [*BUILT_IN.glob("shows/*.toml"), BUILT_IN / "starters" / "show.toml"]:
-        show = library.shelves["show"].read(path)
-        assert not list(show.loose_ends(library, path))
+        show = library.files(Show).read(path)
+        assert not list(show.broken_references(library, path))
         dives = [(name, None) for name in show.visitors.dives]
         for at, round_ in enumerate(show.rounds):
             for _, slot in show.order(at):

@@ -11,8 +11,8 @@ from divesim.engine.runtime.errors import Failure
 from divesim.engine.water.fluid import FluidColumns
 from divesim.engine.water.particles import Particles
 from divesim.game.apparatus.place import place_named
-from divesim.game.content.library import Library
 from divesim.game.control.controller import Controller
+from divesim.game.dives.library import Library
 from divesim.game.rules.judging import judge
 from divesim.game.simulation import water
 from divesim.game.simulation.attempt import Attempt, Setup

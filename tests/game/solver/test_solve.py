@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from divesim.game.apparatus.place import place_named
-from divesim.game.content.library import Library
 from divesim.game.content.reader import read
 from divesim.game.dives.dive import Dive
+from divesim.game.dives.library import Library
 from divesim.game.solver import batch
 from divesim.game.solver.objective import Objective
 from divesim.game.solver.search import Problem, descend, evolve, explore

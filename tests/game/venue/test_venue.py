@@ -7,9 +7,9 @@ from divesim.engine.ecs.schedule import World
 from divesim.engine.scene import Mesh
 from divesim.engine.scene.bending import Bending
 from divesim.game.apparatus import springboard
-from divesim.game.apparatus.place import PLACES, Place
+from divesim.game.apparatus.place import PLACES
 from divesim.game.apparatus.pool import Pool, Venue
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.simulation import water
 from divesim.game.venue import poolside
 from divesim.game.venue.paintings import people
@@ -19,12 +19,12 @@ SMALLEST = Pool(length=9, width=8, overhang=3, venue=Venue(setting="coast", rows
 LARGEST = Pool(
     length=60, width=60, overhang=1, column_size=0.2, venue=Venue(setting="hall", rows=30)
 )
-SHIPPED = Library().all("pool")
+SHIPPED = Library().all(Pool)
 POOLS = {name: SHIPPED[name] for name in ("default", "arena", "seaside")}
 POOLS |= {"smallest": SMALLEST, "largest": LARGEST}
 TWINS = (LiveBoard(-0.75, 5), LiveBoard(0.75, 5))
 every_pool = pytest.mark.parametrize("pool", POOLS.values(), ids=POOLS)
-every_place = pytest.mark.parametrize("place", Place)
+every_place = pytest.mark.parametrize("place", PLACES.values(), ids=str)
 
 
 def triangles(pool, place, live=()):

@@ -7,7 +7,7 @@ from divesim.engine.ecs.schedule import STEP
 from divesim.engine.water.bubbles import Bubbles
 from divesim.engine.water.fluid import FluidColumns
 from divesim.engine.water.particles import Particles
-from divesim.game.api.sources import Request, setup_of
+from divesim.game.api.sources import Request
 from divesim.game.formats.recordings import read_recording, write_recording
 from divesim.game.simulation.attempt import Attempt
 from divesim.game.simulation.record import record_of, sketch
@@ -31,7 +31,7 @@ def water_at(replay, time):
 def live():
     """A dive's motion, and the live water at moments throughout it."""
     request, seen = Request("103C-1m"), {}
-    with Attempt(setup_of(request.library, request.dive(), "default", "default")) as attempt:
+    with Attempt(request.setup()) as attempt:
         while not attempt.finished:
             if attempt.world.steps % 151 == 0:
                 seen[attempt.world.time] = water_in(attempt.world)
@@ -117,7 +117,7 @@ def test_a_clicks_splash_scrubs_like_the_rest_until_a_reset(live):
 
 def test_a_sketch_has_the_poses_and_the_pool_of_the_whole_dive(live):
     request, (whole, _) = Request("103C-1m"), live
-    setup = setup_of(request.library, request.dive(), "default", "default")
+    setup = request.setup()
     assert (sketch(setup, swim=True).performers[0].position == whole.performers[0].position).all()
     quick = sketch(setup)
     assert quick.time[-1] > whole.first("entry").time + 1 and quick.setting == whole.setting

@@ -1,6 +1,6 @@
 import pytest
 
-from divesim.game.content.library import Library
+from divesim.game.dives.library import Library
 from divesim.game.window import search
 
 

@@ -15,8 +15,8 @@ from divesim.engine.render.renderer import Renderer
 from divesim.engine.runtime.jobs import Job, ThreadJob
 from divesim.game.api.sources import Request
 from divesim.game.apparatus.place import PLACES
-from divesim.game.content.library import Library
 from divesim.game.content.saving import Exists
+from divesim.game.dives.library import Library
 from divesim.game.formats.recordings import write_recording
 from divesim.game.motion.performers import diver_of
 from divesim.game.window.viewer import Viewer
@@ -215,9 +215,9 @@ def test_a_chart_that_is_saved_while_it_opens_shows_as_it_was_saved(view, write,
         time.sleep(0.01)
     with monkeypatch.context() as slow:
         slow.setattr(ThreadJob, "finished", lambda _: False)
-        shelves = viewer.bench.library.shelves
+        revision = viewer.bench.library.revision
         write("charts/mine.toml", f'title = "New"\n{WALKER}')
-        wait(viewer, lambda: viewer.bench.library.shelves is not shelves)
+        wait(viewer, lambda: viewer.bench.library.revision > revision)
     assert settled(viewer).player.motion.title == "New"
 
 

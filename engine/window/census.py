@@ -3,13 +3,11 @@
 import moderngl
 import pyglet
 
-import divesim.engine.window  # noqa: F401, which sets pyglet's options
-
 BEYOND = 4096  # names of each kind that are tried past the newest
 
 
 def driver_objects(context: moderngl.Context) -> int:
-    """Asked of the driver name by name, so that an object which Python has lost still counts."""
+    """Count live OpenGL objects. The driver is asked, so those that Python has lost count too."""
     kinds = ("Texture", "Buffer", "VertexArray", "Framebuffer", "Renderbuffer", "Program")
     tests = [getattr(pyglet.gl, f"glIs{kind}") for kind in kinds]
     newest = max(context.texture((1, 1), 1).glo, context.buffer(reserve=1).glo)

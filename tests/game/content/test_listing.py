@@ -1,19 +1,16 @@
-"""With many files, what they hold is kept from run to run. It must never be out of date."""
+"""A list shows what the files hold now, though parents are kept parsed."""
 
 import json
 import os
 
 import pytest
 
-from divesim.game.content.folders import cache
-
 DIVE = 'number = "{}"\nfrom = "5m"\n[[state]]\nname = "Stance"\nblend = {}\n'
 
 
 @pytest.fixture
 def dives(tmp_path, monkeypatch):
-    monkeypatch.setattr("divesim.game.content.survey.MANY", 0)
-    monkeypatch.setattr("divesim.game.content.library.BUILT_IN", tmp_path / "none")
+    monkeypatch.setattr("divesim.game.content.finder.BUILT_IN", tmp_path / "none")
     (folder := tmp_path / "mod" / "dives").mkdir(parents=True)
     (folder / "parent.toml").write_text(DIVE.format("101A", 1))
     (folder / "heir.toml").write_text('extends = "parent"')
@@ -39,11 +36,6 @@ def overwrite(path, text):
     assert path.stat().st_size == before.st_size
 
 
-def test_unchanged_files_are_not_parsed_again(listed, monkeypatch):
-    monkeypatch.delattr("rtoml.loads")
-    assert listed() == {"heir": "101A", "parent": "101A"}
-
-
 def test_an_edit_shows_in_the_file_and_in_its_heir(listed, dives, divesim):
     assert "from 5m" in divesim("difficulty", "101A", "--content", dives.parent).out
     overwrite(dives / "parent.toml", DIVE.format("201B", 1))
@@ -63,22 +55,3 @@ def test_a_broken_technique_warns_every_time(listed, dives, caplog):
 def test_an_heir_follows_files_that_come_and_go(listed, dives):
     (dives / "parent.toml").rename(dives / "other.toml")
     assert listed() == {"other": "101A"}
-
-
-def test_another_program_trusts_nothing_that_this_one_kept(listed, monkeypatch):
-    monkeypatch.setattr("divesim.game.content.survey._program", lambda: "another")
-    monkeypatch.setattr("divesim.game.rules.number.DiveNumber.__str__", lambda _: "new")
-    assert listed() == {"heir": "new", "parent": "new"}
-
-
-@pytest.mark.parametrize("damage", [b"", b'{"', b"[]", b"\xff"])
-def test_a_damaged_cache_is_passed_over(listed, damage):
-    [store] = (cache() / "surveys").iterdir()
-    store.write_bytes(damage)
-    assert listed() == {"heir": "101A", "parent": "101A"}
-
-
-def test_no_cache_is_needed(listed, monkeypatch, dives, caplog):
-    monkeypatch.setattr("divesim.game.content.folders.cache", lambda: dives / "heir.toml")
-    assert listed() == {"heir": "101A", "parent": "101A"}
-    assert not caplog.records

@@ -2,21 +2,22 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from divesim.game.content.extending import merged, without
-from divesim.game.content.faults import suggestion
-from divesim.game.content.kinds import Kind
+from divesim.game.content.messages import suggestion
 from divesim.game.content.reader import Fault, Source, parse, read_text, validate
-from divesim.game.content.spec import Extension, Spec, Table
+from divesim.game.content.spec import Extension, FileSpec, Kind, Table
 
 MOST_ANCESTORS = 8
+MOST_PARENTS = 1024  # that are kept parsed; more than the shipped dives
+
+F = TypeVar("F", bound=FileSpec)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,21 +27,14 @@ class Loaded:
     parent: "Loaded | None"
 
 
-class Shelf:
-    """Folders are listed once, and a file is read afresh each time it is asked for."""
+class Files(Generic[F]):
+    """The files of one kind. Folders are listed once, and a file is read afresh each time."""
 
-    def __init__(self, kind: Kind, directories: Sequence[Path]) -> None:
+    def __init__(self, kind: type[F], directories: Sequence[Path]) -> None:
         self.kind = kind
         # A folder given twice takes its later place.
         self.directories = {each.resolve(): each for each in reversed(directories)}
-        self.text: Callable[[Path], str] = read_text
-        self._beside: dict[Path, Shelf] = {}
-
-    def through(self, text: Callable[[Path], str]) -> "Shelf":
-        """The same files, with another way to get their texts."""
-        shelf = copy(self)
-        shelf.layers, shelf.text, shelf._beside = self.layers, text, {}
-        return shelf
+        self._beside: dict[Path, Files[F]] = {}
 
     @cached_property
     def layers(self) -> list[list[Path]]:
@@ -63,38 +57,35 @@ class Shelf:
     def missing(self, name: str) -> str:
         """What to say of a name that no file has."""
         hint = suggestion(name[:60], (paths[-1].stem for paths in self.versions.values()))
-        return f"there is no {self.kind.name} named {name[:60]!r}{hint}"
+        return f"there is no {self.kind.kind} named {name[:60]!r}{hint}"
 
     def misnamed(self) -> list[Fault]:
         return [fault for directory in self.directories.values() for fault in misnamed(directory)]
 
-    def read(self, path: Path) -> Any:
-        return self.loaded(path).value
-
-    def loaded(self, path: Path) -> Loaded:
-        return self.load(parse(self.text(path), path))
+    def read(self, path: Path) -> F:
+        return self.load(parse(read_text(path), path)).value
 
     def load(self, source: Source) -> Loaded:
         parent = self._around(source.path)._parent(source, ()) if _extends(source) else None
-        return _build(source, self.kind.spec, parent)
+        return _build(source, self.kind, parent)
 
-    def _around(self, path: Path) -> "Shelf":
+    def _around(self, path: Path) -> "Files[F]":
         """For a file outside the content folders, its own folder is laid over them."""
         directory = path.parent
         if directory not in self._beside:
             inside = directory.resolve() in self.directories
             layers = [*reversed(self.directories.values()), directory]
-            self._beside[directory] = self if inside else Shelf(self.kind, layers)
+            self._beside[directory] = self if inside else Files(self.kind, layers)
         return self._beside[directory]
 
     def _parent(self, source: Source, heirs: tuple[Source, ...]) -> Loaded:
         chain = (*heirs, source)
         path = self._extended(chain)
         try:
-            text = self.text(path)
+            text = read_text(path)
             parsed = _parse_once(text, path)
             above = self._parent(parsed, chain) if _extends(parsed) else None
-            return _build_once(text, path, self.kind.spec, above)
+            return _build_once(text, path, self.kind, above)
         except Fault as fault:
             if heirs or str(fault).startswith(f"{source.path}:"):
                 raise
@@ -116,7 +107,7 @@ class Shelf:
         if versions:
             return versions[-1]
         if not links:
-            what = f"{self.missing(name)}; see `divesim list {self.kind.plural}`"
+            what = f"{self.missing(name)}; see `divesim list {self.kind.folder()}`"
         elif links[-1] == source.path:
             what = f"this file extends itself, as no earlier folder has one named {name!r}"
         else:
@@ -163,7 +154,7 @@ def _extends(source: Source) -> bool:
     return True
 
 
-def _build(source: Source, spec: type[Spec], parent: Loaded | None) -> Loaded:
+def _build(source: Source, spec: Kind, parent: Loaded | None) -> Loaded:
     table = source.table
     if parent:
         base = parent.table
@@ -180,9 +171,9 @@ def _build(source: Source, spec: type[Spec], parent: Loaded | None) -> Loaded:
 
 
 # Many files may extend one. Its text is part of the key, so these are never stale.
-_parse_once = lru_cache(256)(parse)
+_parse_once = lru_cache(MOST_PARENTS)(parse)
 
 
-@lru_cache(256)
-def _build_once(text: str, path: Path, spec: type[Spec], parent: Loaded | None) -> Loaded:
+@lru_cache(MOST_PARENTS)
+def _build_once(text: str, path: Path, spec: Kind, parent: Loaded | None) -> Loaded:
     return _build(_parse_once(text, path), spec, parent)

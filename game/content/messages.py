@@ -10,9 +10,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
-from divesim.game.content.spec import COLOUR, Extension
-
-Keys = tuple[str | int, ...]
+from divesim.game.content.spec import COLOUR, Extension, Keys
 
 _MOST_CHOICES = 40
 _DECIMAL_COMMA = re.compile(r"(-?\d+),(\d+)\s*[A-Za-z]*")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from imgui_bundle import ImVec2, ImVec4, imgui, imgui_ctx
 
 from divesim.engine.runtime.jobs import ThreadJob
+from divesim.game.motion.origin import failures_of
 from divesim.game.window import theme, widgets
 from divesim.game.window.viewer import Viewer
 from divesim.game.window.widgets import Box, icon, printable
@@ -70,6 +71,8 @@ def _caption(viewer: Viewer, box: Box) -> None:
             imgui.text(printable(words[0].upper() + words[1:]))
         if facts := [fact for fact in facts if fact not in ("", title)]:
             imgui.text_disabled(printable(" · ".join(facts)))
+        for failure in failures_of(motion)[:MOST_FAULTS]:
+            imgui.text_colored(theme.RED, printable(failure))
         if ghost := player.overlays.ghost:
             who = [ghost.title.partition(": ")[0], ghost.performers[0].name]
             imgui.text_colored(theme.ACCENT, printable(f"{icon('ghost')}  {' · '.join(who)}"))

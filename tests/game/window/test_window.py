@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageGrab
 
+from divesim.game.content import BUILT_IN
 from divesim.game.formats.recordings import read_recording
 
 VIEW = [sys.executable, "-m", "divesim", "view", "403B"]
@@ -225,6 +226,25 @@ def test_keys_and_mouse_drive_the_window(home, tmp_path):
     kept = json.loads((home / "settings/window.json").read_text())
     assert (kept["size"], kept["side"], kept["camera"]) == ([900, 540], "Technique", "overhead")
     assert kept["plotting"] and kept["quality"] is None
+
+
+@needs_x
+def test_the_caption_says_when_a_dive_failed(home):
+    def reddish():
+        red, green, _ = desk.screen()[122:142, 20:400].transpose(2, 0, 1)  # its fourth line
+        return ((red > 200) & (red - green > 80)).sum()
+
+    (dives := home / "content" / "dives").mkdir(parents=True)
+    other = (BUILT_IN / "dives" / "405B-10m.toml").read_text("utf-8")
+    (dives / "403B-10m.toml").write_text(other.replace("405B", "403B"), "utf-8")
+    (home / "settings").mkdir()
+    (home / "settings" / "window.json").write_text(json.dumps({"size": SIZE}))
+    with Desktop("--quality", "low") as desk:
+        desk.shows("403B from 10m")
+        desk.do("search --name DiveSim windowmove 0 0 mousemove 600 200 key space")
+        desk.wait(lambda: reddish() > 200)
+        (dives / "403B-10m.toml").write_bytes((BUILT_IN / "dives" / "403B-10m.toml").read_bytes())
+        desk.wait(lambda: reddish() < 100)
 
 
 @needs_x

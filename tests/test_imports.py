@@ -26,7 +26,7 @@ MODULES = {
 }
 OPENGL = ("moderngl", "glcontext", "pyglet", "OpenGL", "imgui_bundle")
 DRAWING = ("divesim.engine.render", "divesim.engine.window", "divesim.game.rendering")
-ON_TOP = tuple(f"divesim.game.{name}" for name in ("show", "api", "gym", "window", "bench", "cli"))
+ON_TOP = tuple(f"divesim.game.{name}" for name in ("show", "api", "window", "bench", "cli"))
 # What is imported, and the only parts that may import it.
 RULES = {
     OPENGL: (

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 FIRST_DIVE = "307C"  # which the window opens on
+DEGREES, MILLIMETRES = 3.0, 12.7  # Jensen's tolerances, to which `export` compresses
 TABLE_OPTIONS = ("layout", "angle_units", "time_units")
 
 

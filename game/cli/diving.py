@@ -1,7 +1,6 @@
 """The commands that simulate and draw nothing."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from divesim.engine.runtime.errors import BadInput, Failure
 from divesim.engine.runtime.files import guarding, writable
-from divesim.game.api.sources import Request, library_of
+from divesim.game.api.sources import library_of
 from divesim.game.cli.options import (
     Approach,
     Content,
@@ -18,6 +17,7 @@ from divesim.game.cli.options import (
     From,
     Fulcrum,
     Json,
+    PlaceName,
     PoolName,
     print_json,
 )
@@ -28,7 +28,7 @@ def simulate(
     trace: Annotated[
         Path | None, Option(metavar="F.npz", help="Write the segments' paths.")
     ] = None,
-    place: From = None,
+    place: PlaceName = None,
     diver: DiverName = None,
     pool: PoolName = None,
     approach: Approach = None,
@@ -37,24 +37,24 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Run a dive and report on it, solving it first if need be."""
-    with guarding(trace) as inputs:
-        setup = Request(name, place, diver, pool, approach, fulcrum, content).setup()
+    from divesim.game.api import functions
 
-    from divesim.game.simulation.attempt import Attempt
-    from divesim.game.simulation.report import as_text, report
-    from divesim.game.simulation.trace import write_trace
-
-    with Attempt(setup) as attempt:
-        attempt.finish()
-        if trace:
-            write_trace(trace, replace(attempt.motion(), inputs=frozenset(inputs)), attempt.body)
-        result = report(attempt)
+    report = functions.simulate(
+        name,
+        trace=trace,
+        place=place,
+        diver=diver,
+        pool=pool,
+        approach=approach,
+        fulcrum=fulcrum,
+        content=content,
+    ).report
     if json:
-        print_json(result)
+        print_json(report.as_dict())
     else:
-        print(as_text(result))
-    if result["failed"]:
-        raise Failure(f"Failed dive. {result['failed']}")
+        print(report)
+    if report.failed:
+        raise Failure(f"Failed dive. {report.failed}")
 
 
 def solve(

@@ -1,27 +1,25 @@
 """Options that several commands share."""
 
-import functools
 import inspect
 import json
 import re
-from collections.abc import Callable, Collection
-from contextlib import nullcontext
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from divesim.engine.render.quality import Quality
-from divesim.engine.runtime.errors import BadInput, Failure
-from divesim.engine.runtime.files import guarding
-from divesim.game.api.sources import Request, place_of
+from divesim.engine.runtime.errors import BadInput, Failure, printable
+from divesim.game.api.sources import place_of
 from divesim.game.apparatus.place import Place
 
 if TYPE_CHECKING:
-    from divesim.engine.motion import Motion
+    from divesim.game.api.functions import Written
 
 # Spelt out, because to list the kinds' classes would make `--help` load them all.
 KIND_NAMES = ("dive", "diver", "pool", "show", "chart", "clip", "scene")
+_PLACES = "1m, 3m, 5m, 7.5m or 10m."
 
 DiveName = Annotated[str, Argument(metavar="DIVE", help="A number such as 307C, or a file's name.")]
 MotionName = Annotated[
@@ -29,8 +27,9 @@ MotionName = Annotated[
 ]
 From = Annotated[
     Place | None,
-    Option("--from", parser=place_of, metavar="PLACE", help="1m, 3m, 5m, 7.5m or 10m."),
+    Option("--from", parser=place_of, metavar="PLACE", help=_PLACES),
 ]
+PlaceName = Annotated[str | None, Option("--from", metavar="PLACE", help=_PLACES)]
 DiverName = Annotated[
     str | None, Option("--diver", metavar="NAME", help="See `divesim list divers`.")
 ]
@@ -55,9 +54,8 @@ Output = Annotated[
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
-def _request(
-    name: MotionName,
-    place: From = None,
+def _motion_options(
+    place: PlaceName = None,
     diver: DiverName = None,
     pool: PoolName = None,
     approach: Approach = None,
@@ -70,7 +68,7 @@ def _request(
     floor: Annotated[
         float | None, Option(metavar="HEIGHT", help="Of a BVH file's ground, in its units.")
     ] = None,
-    mapping: Annotated[
+    map: Annotated[
         Path | None, Option("--map", metavar="FILE", help="Names the joints of an odd BVH rig.")
     ] = None,
     bones: Annotated[bool, Option("--bones", help="Show a file's own skeleton.")] = False,
@@ -85,39 +83,26 @@ def _request(
         str | None, Option(metavar="UNIT", help="Such a table's: s or ms.")
     ] = None,
 ) -> None:
-    """How each field of a Request is given on the command line."""
+    """How each of the interface's `Options` is given on the command line."""
 
 
 def takes_motion(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command MOTION and its options, which reach it as its first argument, a Request.
-
-    If that argument has a default, MOTION may be left out.
-    """
-    request, *own = inspect.signature(command).parameters.values()
-    name, *shared = inspect.signature(_request).parameters.values()
-    if request.default is not request.empty:
-        name = name.replace(default=request.default.name)
-
-    @functools.wraps(command)
-    def run(**given: Any) -> None:
-        asked = {each.name: given.pop(each.name, each.default) for each in (name, *shared)}
-        with guarding(given["output"]) if "output" in given else nullcontext():
-            command(Request(**asked), **given)
-
-    every = [each.replace(kind=each.KEYWORD_ONLY) for each in (name, *own, *shared)]
-    run.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in every}
-    return run
+    """Give a command MOTION as its first argument, and MOTION's options as further keywords."""
+    parameters = inspect.signature(command).parameters.values()
+    own = [each for each in parameters if each.kind is not each.VAR_KEYWORD]
+    shared = inspect.signature(_motion_options).parameters.values()
+    every = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own, *shared)]
+    command.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in every}
+    return command
 
 
-def report_failures(motion: "Motion", ghost: "Motion | None" = None) -> None:
-    """End with status 1 if a dive failed. It comes last, as a failed dive is worth studying."""
-    from divesim.game.motion.origin import failures_of
-
-    failures = failures_of(motion)
-    failures += [f"The ghost: {each}" for each in failures_of(ghost)] if ghost else []
-    if failures:
-        raise Failure("\n".join(failures))
+def finish(written: "Written") -> None:
+    """Say what writing a file did, and end with status 1 if a dive in it failed."""
+    for sentence in written.remarks:
+        print(printable(sentence))
+    if written.failures:
+        raise Failure("\n".join(written.failures))
 
 
 def size_of(text: str) -> tuple[int, int]:
@@ -125,24 +110,6 @@ def size_of(text: str) -> tuple[int, int]:
     if not found:
         raise BadInput(f"--size takes a width and a height, such as 960x540, not {text!r}")
     return int(found[1]), int(found[2])
-
-
-def index_of(motion: "Motion", performer: str | None) -> int:
-    names = [each.name for each in motion.performers]
-    return names.index(chosen("performer", performer, names)) if performer else 0
-
-
-def listed(values: list[str] | None) -> list[str]:
-    return [word.strip() for value in values or () for word in value.split(",")]
-
-
-def chosen(kind: str, typed: str, names: Collection[str]) -> str:
-    """The name that was meant, in any letter case, and with or without its spaces."""
-    plain = functools.partial(re.compile(r"[\s_-]").sub, "")
-    for name in (typed, *names):
-        if name in names and plain(name).casefold() == plain(typed).casefold():
-            return name
-    raise BadInput(f"unknown {kind} {typed!r}: choose from {', '.join(names)}")
 
 
 def print_json(value: Any) -> None:

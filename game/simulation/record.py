@@ -4,28 +4,29 @@ from dataclasses import replace
 
 from divesim.engine.math.quaternions import rotate
 from divesim.engine.motion import Event, Motion, Prop
-from divesim.engine.runtime.errors import Failure
 from divesim.game.apparatus.springboard import THICKNESS, Springboard
 from divesim.game.motion.origin import FAILED
 from divesim.game.motion.performers import embodied
 from divesim.game.motion.settings import Poolside, notes
+from divesim.game.rules.difficulty import difficulty
 from divesim.game.rules.judging import judge
+from divesim.game.rules.scoring import total
 from divesim.game.simulation import water
 from divesim.game.simulation.attempt import Attempt, Setup
-from divesim.game.simulation.report import report
+from divesim.game.simulation.report import BoardReport, Report, StateStart, WaterReport
 
 BOARD_COLOUR = "#55aaa6"
 
 
 def perform(setup: Setup, until: float = 0.0) -> Motion:
-    """The whole dive, and on to `until` seconds if that is later."""
+    """Simulate the whole dive, and go on to `until` seconds if that is later."""
     with Attempt(setup) as attempt:
         attempt.finish(until)
         return record_of(attempt)
 
 
 def sketch(setup: Setup, swim: bool = False, until: float = 0.0) -> Motion:
-    """The same poses far sooner, since waves never push a diver, and with no report.
+    """Get the same poses far sooner, in still water and with no report: waves push no diver.
 
     Unless the `swim` is wanted, it ends where the judges stop looking.
     """
@@ -40,12 +41,49 @@ def sketch(setup: Setup, swim: bool = False, until: float = 0.0) -> Motion:
 
 
 def record_of(attempt: Attempt) -> Motion:
-    """Of a finished attempt."""
-    motion = staged(attempt, attempt.setup)
-    try:
-        return replace(motion, report=report(attempt))
-    except Failure:  # a diver who never reaches the water can be watched, but not marked
-        return motion
+    """Make a finished attempt's Motion, with its report if it has one."""
+    report = report_of(attempt)
+    return replace(staged(attempt, attempt.setup), report=report.as_dict() if report else {})
+
+
+def report_of(attempt: Attempt) -> Report | None:
+    """Measure and mark a finished attempt. A diver who never flew to the water gets no report."""
+    dive, metrics = attempt.setup.dive, attempt.sense_log.metrics()
+    if metrics is None:
+        return None
+    splash, pool = attempt.splash.litres, water.report(attempt.water)
+    verdict, degree = judge(metrics, dive.number, splash), difficulty(dive.number, dive.place)
+    board = None
+    if attempt.board:
+        deepest = float(attempt.motion().channels["deflection"].values.max())
+        board = BoardReport(attempt.board.fulcrum, deepest)
+    events = attempt.sense_log.events()
+    return Report(
+        number=str(dive.number),
+        name=dive.number.words,
+        place=dive.place.name,
+        diver=attempt.setup.diver_name,
+        approach=dive.approach_used,
+        difficulty=degree.value if degree else None,
+        difficulty_is_estimate=bool(degree and degree.estimate),
+        somersaults=metrics.somersaults,
+        twists=abs(metrics.twists),
+        takeoff_velocity=list(metrics.takeoff_velocity),
+        hurdle_speed=metrics.hurdle_speed,
+        angular_momentum=metrics.angular_momentum,
+        drift_correction=float(attempt.articulation.bodies.momentum["correction"][0]),
+        entry_angle=metrics.entry_angle,
+        peak_torque_share=float(attempt.articulation.effort[0]),
+        states=[StateStart(event.name, event.time) for event in events if event.kind == "state"],
+        marks=list(verdict.marks),
+        score=total(verdict.marks, degree.value) if degree else None,
+        deductions=list(verdict.deductions),
+        failed=verdict.failed,
+        water=WaterReport(
+            int(pool["columns"]), int(pool["peak_particles"]), pool["volume_error"], splash
+        ),
+        board=board,
+    )
 
 
 def staged(attempt: Attempt, setup: Setup) -> Motion:

@@ -1,61 +1,98 @@
-"""The report on a finished attempt, as data and as text."""
+"""The report on a finished dive, as a typed object, as JSON and as text."""
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from divesim.engine.runtime.errors import BadInput, Failure, printable
+from divesim.engine.runtime.errors import BadInput, printable
 from divesim.game.apparatus.place import place_named
-from divesim.game.rules.difficulty import difficulty, not_listed
-from divesim.game.rules.judging import judge, over_or_short
+from divesim.game.rules.difficulty import not_listed
+from divesim.game.rules.judging import Deduction, over_or_short
 from divesim.game.rules.number import DiveNumber
-from divesim.game.rules.scoring import total
-from divesim.game.simulation import water
-from divesim.game.simulation.attempt import Attempt
 
 
-def report(attempt: Attempt) -> dict[str, Any]:
-    setup, dive = attempt.setup, attempt.setup.dive
-    metrics = attempt.sense_log.metrics()
-    if metrics is None:
-        raise Failure(f"{dive.number} from {dive.place} failed: there was no flight to the water")
-    splash = attempt.splash.litres
-    verdict = judge(metrics, dive.number, splash)
-    degree = difficulty(dive.number, dive.place)
-    return {
-        "number": str(dive.number),
-        "name": dive.number.words,
-        "from": dive.place.name,
-        "diver": setup.diver_name,
-        "approach": dive.approach_used,
-        "difficulty": degree and degree.value,
-        "difficulty_is_estimate": bool(degree and degree.estimate),
-        "somersaults": metrics.somersaults,
-        "twists": abs(metrics.twists),
-        "takeoff_velocity": list(metrics.takeoff_velocity),
-        "hurdle_speed": metrics.hurdle_speed,
-        "angular_momentum": metrics.angular_momentum,
-        "drift_correction": float(attempt.articulation.bodies.momentum["correction"][0]),
-        "entry_angle": metrics.entry_angle,
-        "peak_torque_share": float(attempt.articulation.effort[0]),
-        "states": [
-            {"name": event.name, "start": event.time}
-            for event in attempt.sense_log.events()
-            if event.kind == "state"
-        ],
-        "marks": list(verdict.marks),
-        "score": degree and total(verdict.marks, degree.value),
-        "deductions": [deduction._asdict() for deduction in verdict.deductions],
-        "failed": verdict.failed,
-        "water": water.report(attempt.water) | {"splash_litres": splash},
-    } | _board(attempt)
+@dataclass(frozen=True)
+class StateStart:
+    name: str
+    start: float  # s
 
 
-def _board(attempt: Attempt) -> dict[str, Any]:
-    if attempt.board is None:
-        return {}
-    deepest = float(attempt.motion().channels["deflection"].values.max())
-    return {"board": {"fulcrum": attempt.board.fulcrum, "deflection": deepest}}
+@dataclass(frozen=True)
+class WaterReport:
+    columns: int
+    peak_particles: int
+    volume_error: float  # relative, over columns and spray together
+    splash_litres: float
+
+
+@dataclass(frozen=True)
+class BoardReport:
+    fulcrum: float
+    deflection: float  # m, at the deepest press
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a dive measured and scored. These are the fields of `simulate --json`, in its order."""
+
+    number: str
+    name: str  # the dive in words
+    place: str  # `from` in JSON
+    diver: str
+    approach: str
+    difficulty: float | None  # None where neither the table nor the formula has one
+    difficulty_is_estimate: bool
+    somersaults: float  # turns
+    twists: float  # turns
+    takeoff_velocity: list[float]  # m/s in x, y and z, of the mass centre
+    hurdle_speed: float  # m/s downward on landing from the hurdle; 0 in a standing dive
+    angular_momentum: float  # kg m²/s, in flight
+    drift_correction: float  # kg m²/s, added up
+    entry_angle: float  # degrees past vertical; negative is short
+    peak_torque_share: float  # of that joint's limit
+    states: list[StateStart]
+    marks: list[float]
+    score: float | None  # None with no difficulty
+    deductions: list[Deduction]
+    failed: str | None  # why the judges failed the dive
+    water: WaterReport
+    board: BoardReport | None  # None on a platform
+
+    def as_dict(self) -> dict[str, Any]:
+        """Give the plain data that `simulate --json` prints, and that a recording holds."""
+        data = {"from" if key == "place" else key: value for key, value in asdict(self).items()}
+        data["deductions"] = [each._asdict() for each in self.deductions]
+        if not self.board:
+            del data["board"]
+        return data
+
+    def __str__(self) -> str:
+        out, _, up = self.takeoff_velocity
+        water, landing = self.water, self.hurdle_speed
+        degree = self.difficulty and difficulty_in_words(self.as_dict())
+        rows = {
+            "Diver": self.diver,
+            "Difficulty": degree or "none in the table or the formula",
+            "Approach": self.approach + f", landing at {landing:.2f} m/s" * bool(landing),
+            "Take-off": f"{abs(up):.2f} m/s {'down' if up < 0 else 'up'}, {out:.2f} m/s out",
+            "Rotation": f"{self.somersaults:.2f} somersaults, {self.twists:.2f} twists",
+            "Momentum": f"{self.angular_momentum:.1f} kg m²/s "
+            f"(drift corrections add up to {self.drift_correction:.1f})",
+            "Peak torque": f"{self.peak_torque_share:.0%} of the joint's limit",
+            "States": ", ".join(f"{state.name} {state.start:.2f} s" for state in self.states),
+            "Entry": over_or_short(self.entry_angle, 1),
+            "Splash": f"{water.splash_litres:.0f} litres, {water.peak_particles:,} drops at most",
+            "Marks": " ".join(f"{mark:g}" for mark in self.marks),
+        }
+        if board := self.board:
+            rows["Board"] = f"fulcrum {board.fulcrum:g}, pressed {board.deflection:.2f} m"
+        if degree:
+            rows["Score"] = f"{self.score:.2f}"
+        lines = [f"{self.number} from {self.place}: {self.name}"]
+        lines += [f"  {label:<12}{text}" for label, text in rows.items()]
+        lines += [f"  {-lost.points:<z12.2f}{lost.why}" for lost in self.deductions]
+        return "\n".join(map(printable, lines))
 
 
 def difficulty_in_words(report: Mapping[str, Any]) -> str:
@@ -66,33 +103,3 @@ def difficulty_in_words(report: Mapping[str, Any]) -> str:
     with suppress(BadInput, KeyError, ValueError):  # a recording's report may have been edited
         words += f" ({not_listed(DiveNumber.parse(report['number']), place_named(report['from']))})"
     return words
-
-
-def as_text(report: dict[str, Any]) -> str:
-    out, _, up = report["takeoff_velocity"]
-    angle, pool, degree = report["entry_angle"], report["water"], report["difficulty"]
-    landing = report["hurdle_speed"]
-    rows = {
-        "Diver": report["diver"],
-        "Difficulty": difficulty_in_words(report) if degree else "none in the table or the formula",
-        "Approach": report["approach"] + f", landing at {landing:.2f} m/s" * bool(landing),
-        "Take-off": f"{abs(up):.2f} m/s {'down' if up < 0 else 'up'}, {out:.2f} m/s out",
-        "Rotation": f"{report['somersaults']:.2f} somersaults, {report['twists']:.2f} twists",
-        "Momentum": f"{report['angular_momentum']:.1f} kg m²/s "
-        f"(drift corrections add up to {report['drift_correction']:.1f})",
-        "Peak torque": f"{report['peak_torque_share']:.0%} of the joint's limit",
-        "States": ", ".join(
-            f"{state['name']} {state['start']:.2f} s" for state in report["states"]
-        ),
-        "Entry": over_or_short(angle, 1),
-        "Splash": f"{pool['splash_litres']:.0f} litres, {pool['peak_particles']:,} drops at most",
-        "Marks": " ".join(f"{mark:g}" for mark in report["marks"]),
-    }
-    if board := report.get("board"):
-        rows["Board"] = f"fulcrum {board['fulcrum']:g}, pressed {board['deflection']:.2f} m"
-    if degree:
-        rows["Score"] = f"{report['score']:.2f}"
-    lines = [f"{report['number']} from {report['from']}: {report['name']}"]
-    lines += [f"  {label:<12}{text}" for label, text in rows.items()]
-    lines += [f"  {-lost['points']:<z12.2f}{lost['why']}" for lost in report["deductions"]]
-    return "\n".join(map(printable, lines))

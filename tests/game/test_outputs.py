@@ -11,6 +11,7 @@ from divesim.engine.runtime.errors import BadInput
 from divesim.game.api.sources import DIVE as PERFORMED
 from divesim.game.api.sources import PLAYED, READERS, Request, motion_of, with_ghost
 from divesim.game.apparatus.place import PLACES
+from divesim.game.apparatus.pool import Pool
 from divesim.game.content import BUILT_IN
 from divesim.game.formats.export import export
 from divesim.game.formats.recordings import write_recording
@@ -53,6 +54,8 @@ FILES = {
     "map.toml": "",
     "stick.bvh": STICK,
     "walk.toml": '[[performer]]\nname = "Al"\nkeys = [{ time = 0, clip = "stick.bvh" }]\n',
+    "bath.toml": 'setting = "pool"\npool = "hou"\nduration = 0.2\nteam.A.diver = "woman"\n'
+    '[[performer]]\nname = "Al"\nteam = "A"\nkeys = [{ time = 0 }]\n',
     "mod/dives/wrong.toml": DIVE.replace('"403B"', '"409B"'),
     "mod/charts/flop.toml": 'setting = "pool"\nduration = 1\n[[performer]]\nname = "Al"\n'
     'keys = [{ time = 0, clip = "wrong" }]\n',
@@ -167,6 +170,8 @@ def test_a_good_dive_has_no_failure(performed):
         ("view 403B --layout ucin", "how to read a table"),
         ("render stick.bvh -o a.png --from 3m", "--from is not for a BVH file"),
         ("plot stick.bvh -o a.csv --pool tub.toml", "--pool is not for a BVH file"),
+        ("export bath.toml -o a.csv --diver default", "--diver is not for a chart that names"),
+        ("export walk.toml -o a.csv --pool default", "--pool is not for a chart with no pool"),
         ("render crash -o a.png --fps 30", "--fps is not for a scene"),
         ("render stick.bvh -o a.svg --diver woman", "--diver would change nothing"),
         ("export stick.bvh -o a.glb --diver woman", "--diver would change nothing"),
@@ -212,6 +217,31 @@ def test_each_option_goes_to_whichever_of_a_motion_and_its_ghost_can_use_it():
     )
     table = Request("run.csv", units="mm", layout="calspan")
     assert with_ghost(table, "stick.bvh", None) == (table, Request("stick.bvh"))
+
+
+def test_a_dive_and_its_ghost_share_one_height():
+    def places(*names, place=None):
+        requests = with_ghost(Request(names[0], place), names[1], None)
+        return [each.dive().place.name for each in requests]
+
+    assert Request("103C").dive().place.name == "5m"
+    assert places("103C", "403B") == places("403B", "103C") == ["10m", "10m"]
+    assert places("103C", "403B", place=PLACES["3m"]) == ["3m", "3m"]
+    assert places("103C-1m", "403B") == ["1m", "10m"]
+
+
+def test_the_default_diver_and_pool_can_be_asked_for():
+    own, asked = (motion_of(Request("head-neck", diver=name)) for name in (None, "default"))
+    assert not np.array_equal(own.performers[0].position, asked.performers[0].position)
+    pools = [
+        motion_of(Request("bath.toml", pool=name)).setting["pool"] for name in (None, "default")
+    ]
+    assert pools[0] != pools[1] == Pool().model_dump(mode="json", by_alias=True)
+
+
+def test_a_chart_that_names_its_divers_leaves_diver_to_its_ghost():
+    chart, dive = with_ghost(Request("bath.toml", diver="woman"), "403B", None)
+    assert (chart.diver, dive.diver) == (None, "woman")
 
 
 def test_line_art_warns_of_the_options_that_it_cannot_follow(divesim, caplog):

@@ -8,7 +8,7 @@ from divesim.game.athlete.joints import SEGMENTS
 from divesim.game.dives.library import Library
 from divesim.game.dives.technique import State, Until
 from divesim.game.simulation.attempt import Attempt, Setup
-from divesim.game.simulation.report import report
+from divesim.game.simulation.record import report_of
 
 # Waves do not move a diver, so these can be coarse.
 DEEP = Pool(length=10, width=8, column_size=0.25, agitation=0)
@@ -78,10 +78,10 @@ def test_a_dives_own_states_under_water_are_played_first():
 def test_the_verdict_does_not_wait_for_the_swim():
     with attempt_at("403B") as attempt:
         attempt.run_to_verdict()
-        early = report(attempt)
+        early = report_of(attempt).as_dict()
         assert attempt.swimmer.surfaced is None
         attempt.finish()
-        late = report(attempt)
+        late = report_of(attempt).as_dict()
     for key in ("marks", "score", "deductions", "states"):
         assert early[key] == late[key]
     assert early["water"]["splash_litres"] == late["water"]["splash_litres"] > 0

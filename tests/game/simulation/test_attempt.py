@@ -16,7 +16,7 @@ from divesim.game.dives.library import Library
 from divesim.game.rules.judging import judge
 from divesim.game.simulation import water
 from divesim.game.simulation.attempt import Attempt, Setup
-from divesim.game.simulation.report import report
+from divesim.game.simulation.record import report_of
 from divesim.game.solver.objective import Objective
 
 
@@ -98,7 +98,7 @@ def test_the_frame_rate_does_not_change_the_result():
             attempt.finish()
             surface = esper.component_for_entity(attempt.water, FluidColumns).height
             poses = attempt.motion().performers[0].position
-            results.append((report(attempt), surface.tobytes(), poses.tobytes()))
+            results.append((report_of(attempt).as_dict(), surface.tobytes(), poses.tobytes()))
     assert results[0] == results[1] == results[2]
 
 

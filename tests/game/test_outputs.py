@@ -22,6 +22,8 @@ from divesim.game.viewing.overlays import Overlays
 from divesim.game.viewing.plots import plots_of, write_plots
 from divesim.game.viewing.style import Style
 
+pytestmark = pytest.mark.windows
+
 STICK = """HIERARCHY
 ROOT a
 {

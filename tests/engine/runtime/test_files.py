@@ -10,6 +10,8 @@ import pytest
 from divesim.engine.runtime.errors import BadInput, Failure
 from divesim.engine.runtime.files import ABANDONED, guarding, name_of, readable, replacing
 
+pytestmark = pytest.mark.windows
+
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
 

@@ -6,6 +6,8 @@ import os, pathlib, sys, time
 from divesim.engine.runtime import watchdog
 from divesim.engine.runtime.errors import BadInput
 
+pytestmark = pytest.mark.windows
+
 def work(lifeline):
     runs = pathlib.Path("runs")
     runs.write_text(past := (runs.read_text() if runs.exists() else "") + "x")

@@ -10,7 +10,7 @@ from divesim.engine.ecs.bodies import Joint, RigidBody
 from divesim.engine.runtime.errors import Failure
 from divesim.engine.water.fluid import FluidColumns
 from divesim.engine.water.particles import Particles
-from divesim.game.apparatus.place import place_named
+from divesim.game.apparatus.place import Place, place_named
 from divesim.game.control.controller import Controller
 from divesim.game.dives.library import Library
 from divesim.game.rules.judging import judge
@@ -152,3 +152,15 @@ def test_an_unstable_simulation_stops_with_a_message(tmp_path, monkeypatch):
         with pytest.raises(Failure, match="unstable"):
             attempt.finish()
     assert not list(tmp_path.iterdir())
+
+
+def test_a_platform_may_be_as_low_as_a_springboard():
+    setup = setup_for("101A-5m")
+    low = Place("low", height=3.0, kind="platform", size=(4.0, 2.0, 0.3))
+    with Attempt(replace(setup, dive=setup.dive.model_copy(update={"place": low}))) as attempt:
+        attempt.run_to_verdict()
+        motion = attempt.motion()
+    (platform,) = motion.props
+    assert attempt.board is None and platform.size.tolist() == [[4, 2, 0.3]]
+    assert motion.performers[0].position[200, :, 2].min() == pytest.approx(3.04, abs=0.02)
+    assert 0.7 < motion.first("entry").time - motion.first("takeoff").time < 1.2

@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 
 from divesim.game.apparatus.place import place_named
+from divesim.game.content import BUILT_IN
 from divesim.game.content.reader import read
 from divesim.game.dives.dive import Dive
 from divesim.game.dives.library import Library
-from divesim.game.solver import batch
+from divesim.game.solver import batch, cache, rebuild, solve
 from divesim.game.solver.objective import Objective
 from divesim.game.solver.search import Problem, descend, evolve, explore
 
@@ -184,3 +185,38 @@ def test_exploring_crosses_bumps_that_stop_a_descent():
         for search in (descend, explore)
     ]
     assert costs[1] < 0.1 < costs[0]
+
+
+def test_a_technique_is_adapted_whatever_its_states_are_called(divesim, junior, tmp_path):
+    text = (BUILT_IN / "dives" / "403B-10m.toml").read_text("utf-8")
+    renamed = re.sub(r'(?m)^name = "(.*)"', lambda name: f'name = "{name[1][::-1]}"', text)
+    (tmp_path / "renamed.toml").write_text(renamed, "utf-8")
+    own, usual = (
+        json.loads(divesim("simulate", name, "--diver", junior, "--json").out)
+        for name in (tmp_path / "renamed.toml", "403B-10m")
+    )
+    assert [x["name"][::-1] for x in own.pop("states")] == [x["name"] for x in usual.pop("states")]
+    assert own == usual
+
+
+def test_more_effort_searches_on_where_the_usual_search_gives_up(divesim, tmp_path, monkeypatch):
+    monkeypatch.setattr(solve, "BUDGET", 150)
+    asked = "solve", "409B", "--from", "5m", "--out", tmp_path, "--json", "--effort"
+    usual, harder = (json.loads(divesim(*asked, x).out)[0]["rollouts"] for x in (1, 3))
+    assert usual < 300 and 450 <= harder < 600
+
+
+def test_a_rebuild_starts_from_no_shipped_technique_and_resumes_to_the_same_files(
+    divesim, tmp_path, monkeypatch
+):
+    few = {name: cache.shipped()[name] for name in ("403B-10m", "402C-7.5m")}
+    monkeypatch.setattr(rebuild, "shipped", lambda: few)
+    monkeypatch.setattr(cache, "shipped", lambda: pytest.fail("a shipped technique was used"))
+    assert divesim("solve", "--rebuild", "--out", tmp_path).status == 0
+    whole = {path.stem: path.read_bytes() for path in tmp_path.glob("*.toml")}
+    assert whole.keys() == few.keys()
+
+    (tmp_path / "403B-10m.toml").unlink()
+    results = json.loads(divesim("solve", "--rebuild", "--out", tmp_path, "--json").out)
+    assert [bool(each["rollouts"]) for each in results] == [True, False]
+    assert {path.stem: path.read_bytes() for path in tmp_path.glob("*.toml")} == whole

@@ -1,4 +1,4 @@
-"""Motion: what a run records or a reader yields, and all that players and exporters know of it.
+"""Motion: the data that runs record and readers yield, and that players and exporters take.
 
 Units are SI, z is up, and quaternions are w, x, y, z.
 """
@@ -38,7 +38,7 @@ class Performer:
     mass: Floats | None = None  # (segments,) kg
     inertia: Floats | None = None  # (segments, 3, 3) kg m², about each centre in its own axes
     channels: dict[str, Channel] = field(default_factory=dict)
-    original: "Performer | None" = None  # on its file's own skeleton, where this one is adapted
+    original: "Performer | None" = None  # as its file had it, if this one is retargeted
 
 
 @dataclass(frozen=True)
@@ -67,11 +67,11 @@ class Motion:
     time: Floats  # (frames,) s, rising by any steps from any start
     performers: tuple[Performer, ...]  # at least one; no two performers or props share a name
     props: tuple[Prop, ...] = ()
-    channels: dict[str, Channel] = field(default_factory=dict)  # not of one among several
+    channels: dict[str, Channel] = field(default_factory=dict)  # those of no particular performer
     events: tuple[Event, ...] = ()  # in order of time
     title: str = ""
     setting: Notes = field(default_factory=dict)  # where it takes place
-    report: Notes = field(default_factory=dict)  # what was made of it, such as a score
+    report: Notes = field(default_factory=dict)  # its measurements and score, if any
     inputs: frozenset[Path] = frozenset()  # the files it was made from; not part of a recording
 
     def first(self, kind: str, performer: Performer | None = None) -> Event | None:
@@ -83,14 +83,14 @@ class Motion:
         return self.channels | performer.channels
 
     def sample(self, values: Floats, moment: float) -> Floats:
-        """Between two rows of an array with one for each frame. Past an end, it holds still."""
+        """Interpolate an array with a row for each frame. Past either end, it holds still."""
         frame, share = self.locate(moment)
         if not share:
             return values[frame]
         return values[frame] + share * (values[frame + 1] - values[frame])
 
     def pose(self, thing: Performer | Prop, moment: float) -> tuple[Floats, Floats]:
-        """Positions and orientations at any moment; at a frame's own time, exactly that frame's."""
+        """Return positions and orientations at any moment. At a frame's time they are exact."""
         frame, share = self.locate(moment)
         pose = thing.position[frame], thing.orientation[frame]
         if not share:
@@ -101,7 +101,7 @@ class Motion:
         return prop.size if prop.stretch is None else prop.size * self.sample(prop.stretch, moment)
 
     def locate(self, moment: float) -> tuple[int, float]:
-        """The last frame at or before a moment, and the share of the way on to the next."""
+        """Return the last frame at or before a moment, and the share of the way on to the next."""
         frame = int(self.time.searchsorted(moment, side="right")) - 1
         if not 0 <= frame < len(self.time) - 1:
             return max(frame, 0), 0.0

@@ -36,7 +36,7 @@ Layout = Literal["calspan", "ucin"]
 
 
 class DiveOptions(TypedDict, total=False):
-    """How a dive is performed. `place` is the command line's `--from`."""
+    """The options for performing a dive. `place` is the command line's `--from`."""
 
     place: str | float | None
     diver: Name | None
@@ -47,7 +47,7 @@ class DiveOptions(TypedDict, total=False):
 
 
 class Options(DiveOptions, total=False):
-    """How any MOTION is taken. docs/commands.md says which options apply to which."""
+    """The options for any MOTION. docs/commands.md says which apply to which."""
 
     units: str | float | None
     up: str | None

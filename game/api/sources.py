@@ -1,4 +1,4 @@
-"""From what a user names to a Motion. Each source imports what it needs only when it is used."""
+"""Turning what a user names into a Motion. Each source imports what it needs when it is used."""
 
 import logging
 import os
@@ -69,7 +69,7 @@ class Request:
 
     @property
     def source(self) -> Source:
-        """Tell what kind of motion it names. Of content with the same name, a dive wins."""
+        """The kind of motion that it names. Of content with the same name, a dive wins."""
         if self.made:
             return MADE
         suffix = self.path.suffix.lower()

@@ -42,7 +42,7 @@ def _pool(home: Path) -> None:
 
 
 def _capture(home: Path) -> None:
-    """A dive, back and forth."""
+    """Write a long BVH file of a dive played back and forth."""
     (diver,) = sketch(standard_setup()).performers
     frames = np.arange(len(diver.position))
     frames = np.resize(np.r_[frames, frames[::-1]], 60 * MINUTES * RATE)

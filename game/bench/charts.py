@@ -31,19 +31,19 @@ EXPORT_BUDGET = 2000.0  # ms
 
 
 def chart() -> Result:
-    """One of the window's frames at `low`, over the whole of the 22-player chart."""
+    """Time one of the window's frames at `low`, over the whole of the 22-player chart."""
     return Result("chart", "ms", _frame_cost(compose(_play(), "")), *BUDGET)
 
 
 def chart_export() -> Result:
-    """The whole command, from its start to a VRML file of that chart."""
+    """Time the whole `export` command, from its start to a VRML file of the 22-player chart."""
     with TemporaryDirectory() as folder:
         cost = command("export", PLAY, "-o", f"{folder}/play.wrl")
     return Result("chart_export", "ms", cost, "two seconds", EXPORT_BUDGET)
 
 
 def chart_crowd() -> Result:
-    """For each of 200 performers: composing, a second of frames, and a VRML file."""
+    """Time composing, a second of frames and a VRML file, per performer in a crowd of 200."""
     play = _play()
     _whole_cost(play)  # fills the caches, for both alike
     few, many = _whole_cost(play), _whole_cost(played_by(CROWD))
@@ -55,7 +55,7 @@ def _play() -> Script:
 
 
 def played_by(count: int) -> Script:
-    """Each copy of the play is a step further on, so that they are all as much in view."""
+    """Copy the play to `count` performers. Each copy is a step on, so all are equally in view."""
     script, members = _play(), []
     for index, member in enumerate(islice(cycle(script.chart.members), count)):
         copy = index // len(script.divers)

@@ -15,7 +15,7 @@ FILES = 5000
 
 
 def content() -> Result:
-    """Finding out which dive each of 500 files holds."""
+    """Time finding out which dive each of 500 files holds."""
     with TemporaryDirectory() as folder:
         paths = _copies(dives := Path(folder) / "dives", FILES // 10)
         ours = milliseconds(lambda: Index(Files(Dive, [dives])))
@@ -24,7 +24,7 @@ def content() -> Result:
 
 
 def listing() -> Result:
-    """The whole of `divesim list dives` with 5,000 more files."""
+    """Time the whole of `divesim list dives` with 5,000 more files."""
     costs = []
     for count in (FILES, FILES // 10):
         with TemporaryDirectory() as folder:
@@ -34,7 +34,7 @@ def listing() -> Result:
 
 
 def _copies(folder: Path, count: int) -> list[Path]:
-    """Of the shipped dives, with whole techniques, and no two alike."""
+    """Write copies of the shipped dives, with whole techniques and no two alike."""
     folder.mkdir()
     for number, path in enumerate(islice(cycle(toml_files(BUILT_IN / "dives")), count)):
         (folder / f"{number}.toml").write_bytes(b"# %d\n" % number + path.read_bytes())

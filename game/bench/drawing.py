@@ -40,7 +40,7 @@ LANDING_SPEED, BRAKING = 14.0, 1.6  # m/s, and the share of that lost in each me
 
 
 def frame() -> Result:
-    """One of the window's frames at `low`, over the second that follows an entry."""
+    """Time one of the window's frames at `low`, over the second that follows an entry."""
     motion = perform(standard_setup())
     with Replay(motion, 0) as replay, headless_context() as context:
         renderer = Renderer(context, SIZE, Quality.LOW)
@@ -54,7 +54,7 @@ def frame() -> Result:
 
 
 def flop() -> Result:
-    """The same after a flat landing, from when 20,000 drops are in the air."""
+    """Time a frame after a flat landing, from when 20,000 drops are in the air."""
     setup = standard_setup()
     body = build_body(setup.diver)
     x, y, z = body.skeleton.centres.T
@@ -74,7 +74,7 @@ def flop() -> Result:
 
 
 def crowd() -> Result:
-    """A frame of 22 skinned figures on open ground."""
+    """Time a frame of 22 skinned figures on open ground."""
     diver = standard_setup().diver
     skeleton = build_body(diver).skeleton
     upright = np.tile((1, 0, 0, 0), (len(skeleton.names), 1))
@@ -103,7 +103,7 @@ class _Falling(esper.Processor):
 
 
 def frame_cost(world: World, renderer: Renderer, seconds: float = 1.0) -> float:
-    """The median time to skin, draw and read a frame. The steps between frames are not counted."""
+    """Return the median ms to skin, draw and read a frame, not counting the steps between."""
     costs = []
     for _ in range(FRAMES):
         world.advance(seconds / FRAMES)

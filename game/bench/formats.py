@@ -20,17 +20,17 @@ TEN_MINUTES = 72_000  # frames
 
 
 def bvh() -> Result:
-    """From a BVH file of 200 frames to its joints and its channels' values."""
+    """Time parsing a BVH file of 200 frames into its joints and its channels' values."""
     return _reading("bvh", 200)
 
 
 def bvh_long() -> Result:
-    """The same, for 100,000 frames."""
+    """Time parsing a BVH file of 100,000 frames."""
     return _reading("bvh_long", 100_000)
 
 
 def tables() -> Result:
-    """Writing ten minutes as a pose table, BVH and a crash table, and reading the last back."""
+    """Time writing ten minutes as a pose table, BVH and a crash table, and reading the last."""
 
     def cost(count: int) -> float:
         motion = _stretched(count)
@@ -60,7 +60,7 @@ def _reading(name: str, count: int) -> Result:
 
 
 def _stretched(count: int) -> Motion:
-    """A dive, drawn out over so many frames."""
+    """Return a dive stretched over `count` frames."""
     dive = sketch(standard_setup())
     frames = np.linspace(0, len(dive.time) - 1, count).astype(int)
     return Motion(np.arange(count) / 120, (at_frames(dive.performers[0], frames),))

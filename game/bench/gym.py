@@ -19,7 +19,7 @@ ACTIONS = 100  # in each timing, which is longer than most episodes of a random 
 
 
 def gym() -> Result:
-    """Random actions on a running springboard dive, whose model is the costliest."""
+    """Time random actions on a running springboard dive, whose model is the costliest."""
     import gymnasium
 
     copies = COPIES_A_CORE * (os.cpu_count() or 1)
@@ -36,7 +36,7 @@ def gym() -> Result:
 
 
 def _humanoids(copies: int) -> Iterator[tuple["VectorEnv", float]]:
-    """Each vector form of Humanoid-v5 and its seconds an action, if it has what it needs."""
+    """Yield each vector form of Humanoid-v5 that can be imported, with its seconds an action."""
     import gymnasium
 
     for mode in ("async", "sync"):
@@ -48,7 +48,7 @@ def _humanoids(copies: int) -> Iterator[tuple["VectorEnv", float]]:
 
 
 def _cost(env: "VectorEnv", dt: float, seed: int) -> float:
-    """Milliseconds for a simulated second. A step that only resets a copy simulates nothing."""
+    """Return the ms per simulated second. A step that only resets a copy simulates nothing."""
     env.reset(seed=seed)
     env.action_space.seed(seed)
     actions = [env.action_space.sample() for _ in range(ACTIONS)]

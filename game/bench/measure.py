@@ -38,14 +38,14 @@ class Result(NamedTuple):
 
 
 def standard_setup() -> Setup:
-    """From the built-in content alone, so that a user's files do not change the figures."""
+    """Build a setup from built-in content alone, so that a user's files change no figures."""
     dive = read(BUILT_IN / "dives" / "307C-10m.toml", Dive)
     diver = read(BUILT_IN / "divers" / "default.toml", Diver)
     return Setup(dive, diver, "default", read(BUILT_IN / "pools" / "default.toml", Pool))
 
 
 def command(*arguments: str) -> float:
-    """Milliseconds for the whole of one, the best of three, with none of the user's files."""
+    """Time a whole command in ms, as the best of three, with none of the user's files."""
     with TemporaryDirectory() as home:
         line, env = (
             [sys.executable, "-m", "divesim", *arguments],

@@ -20,7 +20,7 @@ from divesim.game.viewing.style import Style
 
 
 def svg() -> Result:
-    """One pose of a loaded motion, from its camera to the file."""
+    """Time drawing one pose of a loaded motion as an SVG, from its camera to the file."""
     motion = perform(standard_setup())
     with tempfile.TemporaryDirectory() as folder:
         cost = milliseconds(lambda: render(motion, Path(folder) / "pose.svg", SIZE))
@@ -28,7 +28,7 @@ def svg() -> Result:
 
 
 def outline() -> Result:
-    """One of the window's frames in the outline style, over a flight."""
+    """Time one of the window's frames in the outline style, over a flight."""
     motion = perform(standard_setup())
     lines, skin = (_flight_cost(motion, style) for style in (Style.OUTLINE, Style.SKIN))
     return Result("outline", "ms", lines, "the same frames with skin at low quality", skin)

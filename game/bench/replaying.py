@@ -12,7 +12,7 @@ SEEKS = 100
 
 
 def scrub() -> Result:
-    """The slowest of many seeks to seeded moments of a dive, with its water and no drawing."""
+    """Time the slowest of many seeded seeks in a dive, with its water and no drawing."""
     with Replay(perform(standard_setup())) as replay:
         while replay.work_ahead():
             pass

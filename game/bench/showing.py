@@ -39,7 +39,7 @@ class Census(NamedTuple):
 
 
 def pacing() -> Result:
-    """The slowest frame between two dives, from a pair on the platform to a pair on the boards."""
+    """Time the slowest frame between two synchronised dives, from the platform to the boards."""
     programme = _brief()
     pairs = [at for at, turn in enumerate(programme.turns) if len(turn.setups) > 1]
     record, costs = Record(played=pairs[0]), list[tuple[int, float]]()
@@ -55,7 +55,7 @@ def pacing() -> Result:
 
 
 def soak(dives: int = SOAK_DIVES) -> Iterator[Result]:
-    """The highlights over and over, drawn small and seldom, on coarse water.
+    """Run the highlights repeatedly to find leaks, drawn small and seldom, on coarse water.
 
     Memory is compared with the end of the first round. What is counted is compared with the same
     point of the first time through, since each dive has its own number of divers and boards.
@@ -79,7 +79,7 @@ def soak(dives: int = SOAK_DIVES) -> Iterator[Result]:
 
 
 def _brief(column_size: float | None = None) -> Programme:
-    """With every part kept, but short."""
+    """Prepare the highlights show with every part kept, but short."""
     programme = prepare(Library(), str(BUILT_IN / "shows" / "highlights.toml"), visitors=False)
     show = programme.show.model_copy(update={"seconds": BRIEF, "replay_speed": 0.8})
     pool = programme.turns[0].setups[0].pool

@@ -22,7 +22,7 @@ STRANGER = Diver(sex="male", height=1.66, mass=61)  # no technique ships for him
 
 
 def solver() -> Result:
-    """The mean over dives drawn from the unshipped rows, of those that the solver finds."""
+    """Count the mean rollouts to solve random unshipped rows, over those that get solved."""
     known = {(dive.number, dive.place) for dive in shipped().values()}
     rows = [row for row in table_rows() if row not in known and not row[1].springboard]
     random.Random(0).shuffle(rows)
@@ -41,7 +41,10 @@ def solver() -> Result:
 
 
 def _cold_rollouts(solved: Dive, pool: Pool) -> int:
-    """Until CMA-ES, from the drills' first guess, does as well by the same cost, unverified."""
+    """Count the rollouts that CMA-ES needs to match a solved dive's cost, unverified.
+
+    It starts from the drills' first guess.
+    """
     objective = Objective(solved, STRANGER, pool)
     problem = objective.problem([EXACT])
     (ours,) = problem.cost(problem.measure(objective.template.point(solved.states)[None]))

@@ -93,7 +93,7 @@ def _study(desk: Desk) -> Tour:
 
 
 def _frames(desk: Desk, tour: Tour) -> Iterator[str]:
-    """Acts when the last action's work has ended. Gives the action that each frame follows."""
+    """Run each action once the last has finished, and yield its name for each frame after it."""
     viewer = desk.viewer
     while viewer.player.marking:
         yield ""

@@ -31,13 +31,13 @@ FOUNTAIN_SPEED = 4.0  # m/s, so that drops stay up about as long as a splash's
 
 
 def simulation() -> Result:
-    """A whole dive, from the stance until the diver has surfaced, with DROPS always in the air."""
+    """Time a whole dive, from the stance until the diver surfaces, with DROPS always in the air."""
     cost = statistics.median(_dive_cost() for _ in range(REPEATS))
     return Result("simulation", PER_SECOND, cost, FLOOR, _floor())
 
 
 def splash() -> Result:
-    """The second after an entry, with its own spray and bubbles."""
+    """Time the second after an entry, with its own spray and bubbles."""
     cost = statistics.median(_splash_cost() for _ in range(REPEATS))
     return Result("splash", PER_SECOND, cost, FLOOR, _floor())
 
@@ -49,13 +49,13 @@ def pipes() -> Result:
 
 
 def columns() -> Result:
-    """One step of four times the default pool's columns."""
+    """Time one step of four times the default pool's columns."""
     larger, usual = _step_cost(2), _step_cost(1)
     return Result("columns", "ms", larger, "four steps of a quarter as many", 4 * usual)
 
 
 def drops() -> Result:
-    """One step of ten times DROPS."""
+    """Time one step of ten times DROPS."""
     more, usual = _spray_cost(10 * DROPS), _spray_cost(DROPS)
     return Result("drops", "ms", more, "ten steps of a tenth as many", 10 * usual)
 
@@ -124,7 +124,7 @@ def _taichi_cost() -> float | None:
 
 
 def _floor() -> float:
-    """The steps are the cheapest there are: a free fall, with no contact and no torque."""
+    """Time the baseline, FLOOR. Its steps are the cheapest: free fall, no contact, no torque."""
     setup = standard_setup()
     model = build_rig(setup.diver, setup.dive, setup.pool).model
     data = mujoco.MjData(model)

@@ -23,7 +23,7 @@ LIBRARIES = (
 
 
 def start() -> Result:
-    """From launching Python to the end of the first frame."""
+    """Time the start, from launching Python to the end of the first frame."""
     ours = _session()["frames"][1]
     env, began = os.environ | {"PYGLET_SHADOW_WINDOW": "0"}, time.time()
     subprocess.run([sys.executable, "-c", f"import {LIBRARIES}"], env=env, check=True)
@@ -31,17 +31,17 @@ def start() -> Result:
 
 
 def window() -> Result:
-    """The mean frame in the slowest second of a dive, in the window as it first opens."""
+    """Time the mean frame in the slowest second of a dive, in the window as it first opens."""
     return Result("window", "ms", _slowest_second(_session()), *BUDGET)
 
 
 def panels() -> Result:
-    """The same with the technique and the plots open."""
+    """Time the frames as `window` does, with the technique and the plots open."""
     return Result("panels", "ms", _slowest_second(_session(**PANELS)), *BUDGET)
 
 
 def memory() -> Result:
-    """The most that is resident at any frame of `window`, libraries included."""
+    """Measure the peak resident memory at any frame of `window`, libraries included."""
     return Result("memory", "MB", max(_session()["resident"]) / 1e6, "the most allowed", 500)
 
 

@@ -1,4 +1,4 @@
-"""The inner level: clips played along a route, and blended from one to the next."""
+"""Playing clips along a route, and blending from one to the next."""
 
 import math
 from dataclasses import dataclass
@@ -17,10 +17,10 @@ from divesim.game.choreography.route import Route
 
 # Tuned by eye. A gait's stride grows as a power of the speed, and its cadence makes up the rest.
 WALKING, RUNNING = 0.55, 0.8  # those powers
-LONGEST_STRIDE, HALTED = 1.15, 0.1  # of the clip's own
+LONGEST_STRIDE, HALTED = 1.15, 0.1  # as shares of the clip's own stride
 PIVOT = 0.15  # m; a turn on the spot takes the steps of a walk round this radius
 MOST_TWIST = math.radians(55)  # of the hips from the heading, towards a path that runs across it
-FIRST_STEP = 0.15  # of a cycle, where one who sets off joins it
+FIRST_STEP = 0.15  # the share of a gait's cycle at which a performer sets off
 LEAN, MOST_LEAN = 0.8, math.radians(20)  # the share of what would balance an acceleration
 # Each segment's share of a twist and of a lean. Legs that leant far would throw the hips about.
 SPINE = ((PELVIS, 1, 0.25), (CHEST, -0.6, 0.75), (HEAD, -0.4, -0.6))
@@ -37,7 +37,7 @@ class Act:
     blend: float  # s from its start
     fade: float  # s from its end
     anchor: tuple[Floats, float] | None = (
-        None  # a place and heading, from which it goes its own way
+        None  # a place and heading, from which it travels by itself
     )
 
     def frames(self, time: Floats) -> slice:
@@ -73,7 +73,10 @@ def acted(acts: list[Act], gestures: list[Act], route: Route, time: Floats) -> P
 
 
 def _paced(gait: Reel, route: Route, cycles: Floats, step: float) -> Poses:
-    """A gait goes by distance and not by the clock. `cycles` is rewritten from its first."""
+    """Play a gait by distance travelled, not by time.
+
+    `cycles` is overwritten, continuing from its first value.
+    """
 
     def steadied(values: Floats) -> Floats:
         return uniform_filter1d(values, round(STEADYING / step) | 1, axis=0, mode="nearest")
@@ -102,7 +105,7 @@ def _paced(gait: Reel, route: Route, cycles: Floats, step: float) -> Poses:
 
 
 def _slope(acceleration: Floats, heading: Floats) -> Floats:
-    """Of a trunk that leans into a start or a bend, and back from a stop."""
+    """Return the trunk's slope as it leans into a start or a bend, and back from a stop."""
     slope = LEAN * rotate(about(UP, -heading), acceleration) / GRAVITY
     steepness = np.linalg.norm(slope, axis=1, keepdims=True) / math.tan(MOST_LEAN)
     return slope / np.maximum(steepness, 1)

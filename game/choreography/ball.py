@@ -45,7 +45,7 @@ def ball_of(ball: Ball, motion: Motion, metres: Callable[[tuple[float, ...]], Fl
 def _held(
     key: Catch, motion: Motion, radius: float, metres: Callable[[tuple[float, ...]], Floats]
 ) -> tuple[Floats, Floats]:
-    """Its pose in every frame, were this key to hold throughout."""
+    """Return the ball's pose in every frame, as if this key held throughout."""
     if key.at:
         count = (len(motion.time), 1)
         return np.tile(metres(key.at) + radius * UP, count), np.tile(IDENTITY, count)

@@ -31,7 +31,10 @@ def _with_height(point: tuple[float, ...]) -> tuple[float, ...]:
 
 
 def _some(entries: tuple[Spec, ...]) -> tuple[Spec, ...]:
-    """Pydantic's own least length also reports a list whose only entry is at fault."""
+    """Refuse an empty list.
+
+    Pydantic's `min_length` would also report a list whose only entry is invalid.
+    """
     if not entries:
         raise ValueError("should not be empty")
     return entries
@@ -47,7 +50,7 @@ Side = Annotated[float, Field(ge=0.01, le=2)]
 
 
 class Key(Spec):
-    """Whatever a key leaves out carries on."""
+    """A performer's place, heading or clip at one time. Whatever it leaves out carries on."""
 
     time: Moment = Field(description="In s")
     at: Point | None = Field(default=None, description="[x, y], or [x, y, z] for a raised floor")
@@ -59,7 +62,7 @@ class Key(Spec):
 
 
 class Look(Spec):
-    """A diver file, and changes to it."""
+    """A performer's appearance: a diver file, and changes to it."""
 
     colour: Colour | None = Field(default=None, description="Of the path, and else of the suit")
     diver: FileName | None = Field(default=None, description="The name of a diver file")
@@ -80,7 +83,7 @@ class Member(Look):
 
 
 class Catch(Spec):
-    """The ball comes to a performer's hand, or to a place."""
+    """The ball's arrival in a performer's hand, or at a place."""
 
     time: Moment = Field(description="When it arrives, in s")
     holder: Name | None = Field(default=None, description="The name of a performer")
@@ -112,7 +115,10 @@ class Ball(Spec):
 
 
 class Chart(FileSpec):
-    """x runs along the field or out over the pool, y to the left and z up."""
+    """Performers who play clips along paths.
+
+    x runs along the field or out over the pool, y to the left and z up.
+    """
 
     kind = "chart"
 

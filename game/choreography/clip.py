@@ -21,7 +21,7 @@ Tilt = tuple[Degrees, Degrees, Degrees]
 
 
 def fault_in(index: int, what: str) -> ValidationError:
-    """For the validator of a list to raise, so that the line given is that of one entry."""
+    """Make an error for a list's validator to raise, so that it is reported at one entry's line."""
     error: Any = {"type": "value_error", "loc": (index,), "input": None, "ctx": {"error": what}}
     return ValidationError.from_exception_data("entry", [error])
 

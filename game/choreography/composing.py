@@ -1,4 +1,4 @@
-"""From a script to a Motion."""
+"""Composing a chart's script into a Motion."""
 
 import math
 from dataclasses import replace
@@ -71,7 +71,7 @@ class _Composer:
         return np.add(point, self._chart.origin) * (YARD if self._chart.units == "yards" else 1)
 
     def _natural_end(self) -> float:
-        """When the last key has passed, and each performer's last clip has played once."""
+        """Return the time by which the last key has passed and every last clip has played once."""
         ends = [1.0, self._chart.ball.keys[-1].time if self._chart.ball else 0]
         for member, diver in zip(self._chart.members, self._script.divers, strict=True):
             last = self._changes(member)[-1]
@@ -81,7 +81,7 @@ class _Composer:
         return min(max(ends), LONGEST)
 
     def _changes(self, member: Member) -> list[Key]:
-        """The keys at which the clip changes."""
+        """Return the keys at which the clip changes."""
         first = member.keys[0]
         keys = [first.model_copy(update={"clip": first.clip or FIRST_CLIP})]
         for key in member.keys[1:]:
@@ -119,7 +119,10 @@ class _Composer:
         return replace(embodied(member.name, diver, *segments), colour=colour)
 
     def _act(self, who: str, build: Diver, key: Key, then: Key, marks: dict[float, Mark]) -> Act:
-        """A clip that goes its own way gets an anchor, and its ends are added to the marks."""
+        """Make the span for the clip from `key` to `then`.
+
+        A clip that travels by itself gets an anchor, and its ends are added to the marks.
+        """
         name, end = str(key.clip), min(then.time, max(self._time[-1], key.time))
         if isinstance(dive := self._script.clips[name], Dive):
             motion = self._dive(name, build, end - key.time)
@@ -148,7 +151,10 @@ class _Composer:
         return Act(reel, key.time, then.time, key.blend, then.blend, (place, heading))
 
     def _gestures(self, member: Member, build: Diver) -> list[Act]:
-        """One lasts until the next, or until a dive. One that does not loop ends by itself."""
+        """Return the spans of a performer's gestures.
+
+        Each lasts until the next, or until a dive. One that does not loop ends by itself.
+        """
         clips, acts = self._script.clips, list[Act]()
         for key in member.keys:
             name = NO_GESTURE if isinstance(clips.get(key.clip or ""), Dive) else key.gesture

@@ -29,7 +29,7 @@ def simulated(dive: Dive, diver: Diver, pool: Pool, length: float) -> Motion:
 def at_the_pool(
     motion: Motion, pool: Pool, place: Place, dives: list[tuple[float, Motion]]
 ) -> Motion:
-    """With its setting and its apparatus. Each dive comes with the time at which it starts."""
+    """Add the pool's setting and apparatus to a motion. Each dive comes with its start time."""
     props, count = list(motion.props), len(motion.time)
     if tower := plan_of(pool, place, ()).tower:
         centres, sizes = np.swapaxes([(each.centre, each.size) for each in tower], 0, 1)
@@ -55,7 +55,7 @@ def _fulcrum(dive: Motion) -> float:
 
 
 def _board(time: Floats, dives: list[tuple[float, Motion]]) -> Prop:
-    """It bends as it did in the dive that started last."""
+    """Make the board's prop, which bends as it did in the dive that started most recently."""
     latest = np.maximum(np.searchsorted([start for start, _ in dives], time, side="right") - 1, 0)
     poses = []
     for moment, index in zip(time, latest, strict=True):

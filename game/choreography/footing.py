@@ -19,7 +19,7 @@ SPRING = 0.03  # s over which the legs even out the height of the hips
 
 
 def footed(body: Body, poses: Poses, floor: Floats, step: float) -> tuple[Floats, Floats]:
-    """The segments' positions and orientations."""
+    """Lock planted feet to the floor, and return the segments' positions and orientations."""
     position, orientation = poses.segments(body)
     planted = poses.planted > 0.5
     if not planted.any(axis=0).all():
@@ -51,7 +51,10 @@ def footed(body: Body, poses: Poses, floor: Floats, step: float) -> tuple[Floats
 
 
 def _shift(lifted: Floats, slid: Floats, height: Floats) -> Floats:
-    """For one foot. Each footfall goes to the mean of the places through which it would slide."""
+    """Return one foot's correction in each frame.
+
+    Each footfall goes to the mean of the places through which it would slide.
+    """
     planted, free = lifted == 0, lifted > RELEASE
     falls = np.cumsum(planted & ~np.r_[False, planted[:-1]]) * planted
     counts = np.maximum(np.bincount(falls), 1)
@@ -67,7 +70,7 @@ def _shift(lifted: Floats, slid: Floats, height: Floats) -> Floats:
 
 
 def _sink(hips: Floats, reach: Floats, leg: float, planted: Bools, step: float) -> Floats:
-    """How far to lower the hips, so that they move smoothly and every planted foot is in reach."""
+    """Return how far to lower the hips, so they move smoothly and each planted foot is in reach."""
     upright = np.sqrt(np.maximum(leg**2 - (reach[..., :2] ** 2).sum(axis=-1), 0))
     spread = SPRING / step
     sink = hips - gaussian_filter1d(hips, spread, mode="nearest")

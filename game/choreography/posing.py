@@ -1,4 +1,4 @@
-"""Poses in the form in which they blend: each joint's own turn, and a place over the floor."""
+"""Poses that can be blended: each joint's local rotation, and a place over the floor."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Poses(NamedTuple):
 
     @classmethod
     def of(cls, performer: Performer, body: Body) -> "Poses":
-        """With neither foot planted, so that they play as they are."""
+        """Take a performer's poses, with neither foot planted, so that they play unchanged."""
         orientation = performer.orientation
         turns = times(inverse(orientation[:, PARENTS]), orientation)
         turns[:, PELVIS] = orientation[:, PELVIS]
@@ -46,13 +46,13 @@ class Poses(NamedTuple):
         )
 
     def moved(self, place: Floats, heading: Floats | float) -> "Poses":
-        """Turned about the origin, which then goes to this place."""
+        """Rotate the poses about the origin by `heading`, and then move them by `place`."""
         turn, turns = about(UP, heading), self.turns.copy()
         turns[:, PELVIS] = times(turn, turns[:, PELVIS])
         return Poses(turns, place + rotate(turn, self.place), self.planted)
 
     def segments(self, body: Body) -> tuple[Floats, Floats]:
-        """Their positions and orientations."""
+        """Return the segments' positions and orientations."""
         orientation = self.turns.copy()
         for child, parent in enumerate(PARENTS[1:], start=1):
             orientation[:, child] = times(orientation[:, parent], orientation[:, child])
@@ -63,7 +63,10 @@ class Poses(NamedTuple):
 
 
 def turns_of(angles: Floats) -> Floats:
-    """From rows of the 38 axes' radians, then the pelvis's forward, to the left and round."""
+    """Convert rows of angles in radians to each segment's local rotation.
+
+    A row holds the 38 axes, and then the pelvis's angles forward, to the left and round.
+    """
     axes = [(axis.segment, axis.direction) for axis in AXES]
     axes += [(PELVIS, (0, 1, 0)), (PELVIS, (-1, 0, 0)), (PELVIS, (0, 0, 1))]
     turns = np.tile(IDENTITY, (len(angles), len(SEGMENTS), 1))
@@ -75,7 +78,7 @@ def turns_of(angles: Floats) -> Floats:
 
 
 def slips(body: Body, position: Floats, orientation: Floats) -> Floats:
-    """How far each foot's lowest point moves along the floor in each step, as (n - 1, 2, 2)."""
+    """Return how far each foot's lowest point slides in each step, as (n - 1, 2, 2)."""
     position, orientation, bounds = position[:, FEET], orientation[:, FEET], body.bounds[FEET]
     down = rotate(inverse(orientation), -UP)
     corner = np.tanh((down[1:] + down[:-1]) / (2 * FLAT)) * np.diff(bounds, axis=1)[:, 0] / 2

@@ -1,4 +1,4 @@
-"""Reels from motion that exists already: a BVH file, or a simulated dive."""
+"""Baking clips from existing motion: a BVH file, or a simulated dive."""
 
 import math
 from pathlib import Path
@@ -46,7 +46,7 @@ def of_capture(clip: Clip, diver: Diver) -> Reel:
 
 
 def of_dive(dive: Motion, diver: Diver, level: float) -> tuple[Reel, Floats, float]:
-    """With the place and the heading at which it starts."""
+    """Bake a dive as a clip, and also return the place and the heading at which it starts."""
     poses = Poses.of(dive.performers[0], build_body(diver))
     start, heading = np.r_[poses.place[0, :2], level], float(facing(poses.turns[0, PELVIS]))
     poses, travel = _in_place(poses, heading, level)
@@ -54,7 +54,7 @@ def of_dive(dive: Motion, diver: Diver, level: float) -> tuple[Reel, Floats, flo
 
 
 def _return(times: Floats, poses: Poses) -> int:
-    """The frame in the second half that is most like the first, in its pose and how it moves."""
+    """Find the frame in the second half that is most like the first, in pose and velocity."""
     turns = continuous(poses.turns)
     states = np.concatenate([turns, TREND * rate(times, turns)], axis=1)
     half = len(times) // 2
@@ -62,7 +62,7 @@ def _return(times: Floats, poses: Poses) -> int:
 
 
 def _looped(times: Floats, poses: Poses, body: Body) -> Reel:
-    """What is left between the last pose and the first is shared out over the whole loop."""
+    """Make a looping clip, spreading the gap between its last and first poses over the loop."""
     poses, travel = _in_place(poses, np.unwrap(facing(poses.turns[:, PELVIS])).mean(), 0.0)
     turns, share = continuous(poses.turns), times / times[-1]
     turns += share[:, None, None] * (mixed(turns[-1], turns[0], np.ones(1)) - turns[-1])
@@ -80,7 +80,7 @@ def _looped(times: Floats, poses: Poses, body: Body) -> Reel:
 
 
 def _in_place(poses: Poses, heading: float, level: float) -> tuple[Poses, Floats]:
-    """Brought to the origin, and the travel that is taken out of them."""
+    """Move poses to the origin and remove their steady travel. Returns them and that travel."""
     poses = poses.moved(-np.r_[poses.place[0, :2], level], 0.0).moved(np.zeros(3), -heading)
     travel = poses.place[-1] * (1, 1, 0)
     return poses._replace(place=poses.place - np.linspace(0, travel, len(poses.place))), travel

@@ -1,4 +1,4 @@
-"""A clip made ready to play on one body, and how key poses become one."""
+"""Baked clips, which are sampled for one body, and baking them from key poses."""
 
 import math
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from divesim.game.choreography.clip import Clip, KeyPose
 from divesim.game.choreography.posing import Poses, slips, turns_of
 from divesim.game.content.extending import overlaid
 
-RATE, MOST_SAMPLES = 120, 6000  # of key poses: a second, and in all
+RATE, MOST_SAMPLES = 120, 6000  # samples of key poses: a second, and at most in all
 LEAST_TRAVEL = 0.25  # m; a clip that goes less far stays on the spot
 FREEBOARD = 0.07  # m from the water up to the middle of a swimmer's head, tuned by eye
 ARMS = np.array([name.startswith(("upper_arm", "forearm", "hand")) for name in SEGMENTS])
@@ -28,7 +28,7 @@ SIGNS = [1 if x[-2:] in SWAPPED or x.endswith("flexion") else -1 for x in NAMES]
 
 @dataclass(frozen=True)
 class Reel:
-    """It starts at the origin, facing +x, and its steady travel has been taken out."""
+    """A clip sampled for one body. It starts at the origin facing +x, less its steady travel."""
 
     times: Floats  # s, from 0; a loop's last pose is its first again
     poses: Poses
@@ -55,7 +55,7 @@ class Reel:
         return self.poses.rows(before).towards(after, index - before)
 
     def roaming(self, moments: Floats) -> Poses:
-        """With its travel put back."""
+        """Sample the poses with the clip's travel added back."""
         share = np.clip(moments / self.length, 0, 1)
         poses = self.at(moments)
         return poses._replace(place=poses.place + np.outer(share, self.travel))
@@ -95,13 +95,13 @@ def of_key_poses(clip: Clip, body: Body) -> Reel:
 
 
 def stride_of(body: Body, position: Floats, orientation: Floats, planted: Bools) -> Floats:
-    """How far a loop would carry the body, were its planted feet not to slip."""
+    """Return how far one loop would carry the body if its planted feet did not slip."""
     moves = slips(body, position, orientation)[planted[1:] & planted[:-1]]
     return np.r_[-moves.mean(axis=0) * (len(planted) - 1), 0] if len(moves) else np.zeros(3)
 
 
 def _leaps(times: Floats, hips: Floats, airborne: Bools) -> Floats:
-    """How far to raise poses that stand on the floor, for the hips to fall freely in the air."""
+    """Return how far to raise grounded poses so that the hips fall freely while airborne."""
     lift = np.zeros_like(times)
     grounded = np.flatnonzero(np.r_[True, ~airborne[1:-1], True])
     for off, on in np.c_[grounded[:-1], grounded[1:]][np.diff(grounded) > 1]:

@@ -1,4 +1,4 @@
-"""The outer level: where a performer is, and which way they face."""
+"""A performer's route: where they are at each time, and which way they face."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def route_of(marks: Iterable[Mark], time: Floats) -> Route:
     given = [mark for mark in marks if mark.at is not None or mark.heading is not None]
     given.sort(key=lambda mark: mark.time)
     stops = [(mark.time, mark.at) for mark in given if mark.at is not None] or [(0, np.zeros(3))]
-    # One who sets off late or arrives early does so from rest.
+    # A performer who sets off late or arrives early does so from rest.
     if stops[0][0] > time[0]:
         stops.insert(0, (time[0], stops[0][1]))
     if stops[-1][0] < time[-1] - 1e-6:
@@ -47,7 +47,10 @@ def route_of(marks: Iterable[Mark], time: Floats) -> Route:
 
 
 def _heading(marks: list[Mark], time: Floats, velocity: Floats) -> Floats:
-    """Between two marks that both give one, it turns steadily. Elsewhere it follows the path."""
+    """Return the heading at each time.
+
+    Between two marks that both give one, it turns steadily. Elsewhere it follows the path.
+    """
     headed = np.array([False, *(mark.heading is not None for mark in marks), False])
     when = np.array([mark.time for mark in marks])
 
@@ -64,7 +67,7 @@ def _heading(marks: list[Mark], time: Floats, velocity: Floats) -> Floats:
         return np.zeros_like(time)
     angles = np.r_[course[free], [mark.heading for mark in marks if mark.heading is not None]]
     times, angles = np.sort(times), np.unwrap(angles[times.argsort()])
-    # One who waits keeps their heading, and turns only when the next is due.
+    # A performer who waits keeps their heading, and turns only when the next is due.
     waits = np.flatnonzero((np.diff(times) > 1.5 * TURN) & ~steered(times[:-1]))
     times = np.insert(times, waits + 1, times[waits + 1] - TURN)
     angles = np.insert(angles, waits + 1, angles[waits])

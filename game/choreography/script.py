@@ -90,7 +90,7 @@ class Script:
         return script
 
     def middle(self, dive: Dive) -> float:
-        """The y of the platform or the board that a dive is from."""
+        """Return the y of the platform or the board that a dive is from."""
         if not self.pool:
             raise BadInput(f'the dive {dive.number} needs setting = "pool"')
         tower = {self.chart.place: 0.0} | plan_of(self.pool, self.chart.place, ()).tower

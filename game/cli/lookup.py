@@ -32,7 +32,7 @@ class _Rated(NamedTuple):
 
     @property
     def caveat(self) -> str:
-        """What to add after a difficulty that the formula gave."""
+        """The note to print after a difficulty that the formula gave."""
         if self.degree.source != "formula":
             return ""
         how = "an estimate" if self.degree.estimate else "by the formula"

@@ -83,7 +83,7 @@ def _motion_options(
         str | None, Option(metavar="UNIT", help="Such a table's: s or ms.")
     ] = None,
 ) -> None:
-    """How each of the interface's `Options` is given on the command line."""
+    """Declare how each of the interface's `Options` is given on the command line."""
 
 
 def takes_motion(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,4 +1,4 @@
-"""What every command needs of its process, before any library is loaded."""
+"""Setting up the process for any command, before any library is loaded."""
 
 import atexit
 import gc
@@ -27,7 +27,7 @@ def prepare() -> None:
 
 
 def _kernel_folder() -> str:
-    """For a read-only install. Numba does not start unless it has a folder to write to."""
+    """Return a folder for Numba's cache in a read-only install. Numba cannot start without one."""
     from divesim.game.content.folders import cache
 
     try:

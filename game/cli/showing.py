@@ -1,4 +1,4 @@
-"""The command for events."""
+"""The `show` command, for events."""
 
 from pathlib import Path
 from typing import Annotated

@@ -47,7 +47,7 @@ def frequency(
     content: Content = None,
     json: Json = False,
 ) -> None:
-    """The board's frequency with a block on it, beside Hou's measurements."""
+    """Tabulate the board's frequency with a block on it, beside Hou's measurements."""
     library = library_of(content)
     setting = _dive(library, None, fulcrum).fulcrum
     assert setting
@@ -66,7 +66,7 @@ def fulcrum(
     content: Content = None,
     json: Json = False,
 ) -> None:
-    """A standing take-off at each setting of the fulcrum."""
+    """Simulate a standing take-off at each setting of the fulcrum."""
     subject = _subject(content, place, None, diver, pool)
 
     from divesim.game.coaching.sweeps import across_fulcrums
@@ -84,7 +84,7 @@ def mass(
     content: Content = None,
     json: Json = False,
 ) -> None:
-    """A standing take-off by lighter and heavier divers."""
+    """Simulate a standing take-off by lighter and heavier divers."""
     subject = _subject(content, place, fulcrum, diver, pool)
 
     from divesim.game.coaching.sweeps import across_masses
@@ -101,7 +101,7 @@ def takeoff(
     content: Content = None,
     json: Json = False,
 ) -> None:
-    """Hou's four-body model beside the full diver, and the best fulcrum and timing."""
+    """Compare Hou's four-body model with the full diver, and find the best fulcrum and timing."""
     subject = _subject(content, place, None, diver, pool)
 
     from divesim.game.coaching.advice import advice
@@ -112,7 +112,7 @@ def takeoff(
 def _subject(
     content: Content, place: From, fulcrum: Fulcrum, diver: DiverName, pool: PoolName
 ) -> tuple["Dive", "Diver", "Pool", list["Dive"]]:
-    """What a take-off study takes: the dive, who does it and where, and the dives to start from."""
+    """Return a take-off study's dive, diver and pool, and the dives to start solving from."""
     library = library_of(content)
     dive = _dive(library, place, fulcrum)
     return dive, library.diver(diver), library.pool(pool), [*library.dives().values()]
@@ -129,7 +129,7 @@ def _dive(library: "Library", place: Place | None, fulcrum: float | None) -> "Di
 
 
 def _publish(study: Callable[[], "Table"], output: Path | None, json: bool) -> None:
-    """A file that cannot be written is refused before the study runs."""
+    """Run a study and print it. An output that cannot be written is refused first."""
     from divesim.game.coaching.table import writer_for
 
     if output:

@@ -11,5 +11,8 @@ BUILT_IN = Path(__file__).parents[2] / "content"
 
 @cache
 def built_in(name: str) -> dict[str, Any]:
-    """Data that no mod replaces, such as "rules/table". Callers share it, so none may change it."""
+    """Read built-in data that no mod replaces, such as "rules/table".
+
+    Callers share the result, so none may change it.
+    """
     return rtoml.loads((BUILT_IN / f"{name}.toml").read_text("utf-8"))

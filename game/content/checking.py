@@ -50,7 +50,10 @@ def _faults(finder: Finder, kinds: Collection[Kind], path: Path) -> list[Fault]:
 
 
 def _repeated_names(source: Source) -> Iterator[Fault]:
-    """Such a technique runs, but neither its report nor `extends` can tell the states apart."""
+    """Yield a fault for each repeated name in a list, such as two states with one name.
+
+    Such a technique runs, but neither its report nor `extends` can tell the states apart.
+    """
     for key, entries in source.table.items():
         names = [entry["name"] for entry in entries] if is_named(entries) else []
         for index, name in enumerate(names):

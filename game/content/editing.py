@@ -1,4 +1,4 @@
-"""Changing the text of a content file, as little as will do, until it reads as a given spec."""
+"""Editing a content file's text as little as possible, so that it holds a given spec."""
 
 import re
 from collections import Counter
@@ -24,14 +24,14 @@ _STRING_OR_COMMENT = re.compile(
 
 
 def edited(spec: Spec, files: Files[Any], path: Path, like: Path) -> str:
-    """Make the text for `path` from that of the file `like`."""
+    """Return the text of the file `like`, edited so that it reads as `spec` at `path`."""
     text = read_text(like)
     loaded = files.load(parse(text, path))
     old, new = _values(loaded.value), _values(spec)
     differing = [key for key in old | new if old.get(key) != new.get(key)]
     reshaped = [key for key in differing if not _same_shape(old.get(key), new.get(key))]
-    # Not every change can be made in place, such as deleting an inherited value. So ever more
-    # keys are written out whole, until the text reads back as it should.
+    # Not every change can be made in place, such as deleting an inherited value. So each try
+    # writes more keys out whole, until the text reads back as it should.
     for whole in [], reshaped, differing, list(old | new):
         with suppress(BadInput, TOMLKitError):
             document = tomlkit.parse(text)
@@ -70,7 +70,7 @@ def _change(table: Any, old: Table, new: Table) -> None:
 
 
 def _own_table(table: Any, key: str) -> Any:
-    """The table to write changes in. For a named pose, it is one that follows the name."""
+    """Return the table to write changes in. For a named pose, add one after the name."""
     if isinstance(table.get(key), str):
         table[key] = [table[key].unwrap()]
     if isinstance(parts := table.get(key), list):
@@ -112,7 +112,7 @@ def _write_out(document: Any, keys: Iterable[str], spec: Spec, loaded: Loaded) -
 
 
 def _entries(written: Any, wanted: list[Table]) -> AoT:
-    """Those already written keep their tables, and so their comments."""
+    """Build a list of named tables, reusing those already written so that their comments stay."""
     tables = {table["name"]: table for table in written} if isinstance(written, AoT) else {}
     entries = tomlkit.aot()
     for entry in wanted:
@@ -123,7 +123,7 @@ def _entries(written: Any, wanted: list[Table]) -> AoT:
 
 
 def _with_comments_of(original: str, text: str) -> str:
-    """A comment whose line has gone moves to the end."""
+    """Append to `text` each comment of `original` that it has lost."""
 
     def comments(text: str) -> Counter[str]:
         return Counter(found.rstrip() for found in _STRING_OR_COMMENT.findall(text) if found)

@@ -14,7 +14,10 @@ Blame = Callable[[Keys, str], BadInput]
 
 
 def merged(base: Any, own: Any, blame: Blame, keys: Keys = ()) -> Any:
-    """Tables merge by key, and lists of named tables by name. Anything else is replaced."""
+    """Merge a file's own values over inherited ones.
+
+    Tables merge by key, and lists of named tables by name. Anything else is replaced.
+    """
     if isinstance(own, dict) and isinstance(base, dict):
         changed = {key: merged(base.get(key), own[key], blame, (*keys, key)) for key in own}
         return overlaid(base, changed)
@@ -26,7 +29,7 @@ def merged(base: Any, own: Any, blame: Blame, keys: Keys = ()) -> Any:
 
 
 def overlaid(*tables: Table) -> Table:
-    """Later values win, and one for both sides replaces those for the left and the right."""
+    """Merge tables, with later values winning. A key for both sides replaces its `_l` and `_r`."""
 
     def lay(under: Table, over: Table) -> Table:
         sided = {key + side for key in over for side in ("_l", "_r")}
@@ -36,7 +39,7 @@ def overlaid(*tables: Table) -> Table:
 
 
 def without(value: Any, path: str) -> Any:
-    """A copy that lacks what a path such as `state.Entry.lean` leads to."""
+    """Return a copy without the item at a dotted path, such as `state.Entry.lean`."""
     named = is_named(value)
     entries = [(entry["name"], entry) for entry in value] if named else []
     entries += value.items() if isinstance(value, dict) else []
@@ -52,7 +55,7 @@ def without(value: Any, path: str) -> Any:
 
 
 def is_named(value: Any) -> bool:
-    """Whether it is a list of tables with names, as a technique's states are."""
+    """Tell whether a value is a list of tables with names, as a technique's states are."""
     entries = value if isinstance(value, list) else []
     return bool(entries) and all(isinstance(each, dict) and "name" in each for each in entries)
 

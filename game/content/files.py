@@ -55,7 +55,7 @@ class Files(Generic[F]):
         return versions[-1] if versions else None
 
     def missing(self, name: str) -> str:
-        """What to say of a name that no file has."""
+        """Return the error message for a name that no file has."""
         hint = suggestion(name[:60], (paths[-1].stem for paths in self.versions.values()))
         return f"there is no {self.kind.kind} named {name[:60]!r}{hint}"
 
@@ -70,7 +70,10 @@ class Files(Generic[F]):
         return _build(source, self.kind, parent)
 
     def _around(self, path: Path) -> "Files[F]":
-        """For a file outside the content folders, its own folder is laid over them."""
+        """Return the files that `path` can extend.
+
+        If it is outside the content folders, its own folder is laid over them.
+        """
         directory = path.parent
         if directory not in self._beside:
             inside = directory.resolve() in self.directories
@@ -92,7 +95,10 @@ class Files(Generic[F]):
             raise Fault(f"{fault} ({source.path.name} extends this file)") from None
 
     def _extended(self, chain: tuple[Source, ...]) -> Path:
-        """The winning file of the name, or the one before it where the chain has that name."""
+        """Find the file that the last one of the chain extends.
+
+        It is the winning file of that name or, if the chain has that name already, the one before.
+        """
         first, source = chain[0], chain[-1]
         name = source.table["extends"]
         versions = self.versions.get(name_key(name), [])
@@ -117,7 +123,7 @@ class Files(Generic[F]):
 
 
 def name_key(name: str) -> str:
-    """The same in any letter case, and however the system spells an accent."""
+    """Normalise a name, so that letter case and the encoding of accents do not matter."""
     return unicodedata.normalize("NFC", name.strip()).casefold().removesuffix(".toml")
 
 
@@ -126,7 +132,7 @@ def toml_files(directory: Path) -> list[Path]:
 
 
 def misnamed(directory: Path) -> Iterator[Fault]:
-    """The files that their names hide."""
+    """Yield a fault for each file that cannot be found because of its name."""
     seen: dict[str, str] = {}
     for name in reversed(_names(directory, ".toml")):
         if (other := seen.setdefault(name_key(name), name)) != name:
@@ -137,7 +143,10 @@ def misnamed(directory: Path) -> Iterator[Fault]:
 
 
 def _names(directory: Path, ending: str) -> list[str]:
-    """Hidden files are editors' locks, macOS's `._` companions and half-written results."""
+    """List the file names with this ending, sorted and without hidden files.
+
+    Those are editors' locks, macOS's `._` companions and half-written results.
+    """
     try:
         names = os.listdir(directory)  # noqa: PTH208, as paths are slow to make and to sort
     except OSError:

@@ -34,7 +34,7 @@ class Finder:
         self.refresh()
 
     def refresh(self) -> None:
-        """Look again at which files there are."""
+        """Forget the folder listings, so that added and removed files are seen."""
         self._files: dict[Kind, Files[Any]] = {}
         self._checked: set[Kind] = set()
         self.revision += 1

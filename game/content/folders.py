@@ -9,18 +9,18 @@ _APPLICATION = "divesim"
 
 
 def user_content() -> Path:
-    """Holds the user's `dives`, `divers` and `pools`. It may not exist yet."""
+    """Return the folder of the user's `dives`, `divers` and `pools`. It may not exist yet."""
     return (_home() or platformdirs.user_data_path(_APPLICATION, appauthor=False)) / "content"
 
 
 def cache() -> Path:
-    """Holds what can be computed again. It may not exist yet."""
+    """Return the folder for results that can be computed again. It may not exist yet."""
     home = _home()
     return home / "cache" if home else platformdirs.user_cache_path(_APPLICATION, appauthor=False)
 
 
 def settings() -> Path:
-    """Holds what the window remembers. It may not exist yet."""
+    """Return the folder for the window's settings. It may not exist yet."""
     home = _home()
     return (
         home / "settings" if home else platformdirs.user_config_path(_APPLICATION, appauthor=False)

@@ -29,20 +29,20 @@ _TOML_TYPES = {
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
-    """Such as " (did you mean height?)", or nothing where no spelling is close."""
+    """Return a hint such as " (did you mean height?)", or "" if no spelling is close."""
     spellings = {name.casefold(): name for name in known}
     close = [spellings[name] for name in get_close_matches(typed.casefold(), spellings)]
     return f" (did you mean {' or '.join(close)}?)" if close else ""
 
 
 def choices(typed: str, known: list[str]) -> str:
-    """A suggestion, and then all that is allowed."""
+    """Return a spelling hint followed by the list of allowed values."""
     listed = ", ".join(known[:_MOST_CHOICES]) + (", ..." if known[_MOST_CHOICES:] else "")
     return f"{suggestion(typed[:60], known)}; allowed: {listed or 'none'}"
 
 
 def explain_syntax(what: str, line: str) -> str:
-    """`what` is the parser's complaint about `line`."""
+    """Explain a TOML syntax error, given `what` the parser said about `line`."""
     key, equals, rest = (part.strip() for part in line[:1000].partition("="))
     value = rest.partition("#")[0].strip()
     if "duplicate" in what:
@@ -65,7 +65,7 @@ def explain_syntax(what: str, line: str) -> str:
 
 
 def _value_advice(key: str, value: str) -> str:
-    """For a value that is not TOML."""
+    """Suggest how to correct a value that is not valid TOML, or return ""."""
     if _WITH_UNIT.fullmatch(value) and key != "from":
         return _number_advice(value)
     if value in ("True", "False", "TRUE", "FALSE"):
@@ -78,7 +78,7 @@ def _value_advice(key: str, value: str) -> str:
 
 
 def explain_value(error: ErrorDetails, keys: Keys, spec: type[BaseModel]) -> str:
-    """`keys` lead to the value at fault or, for a missing key, to its table."""
+    """Explain a validation error. `keys` lead to the bad value, or to a missing key's table."""
     kind, value = error["type"], error["input"]
     if kind == "missing" and isinstance(error["loc"][-1], str):
         needed = [key for key, field in _fields(spec, keys).items() if field.is_required()]
@@ -132,13 +132,13 @@ def _number_advice(value: str) -> str:
 
 
 def _dotted(keys: Keys) -> str:
-    """Such as `state[2].gain`, counting from 1."""
+    """Format keys as a path such as `state[2].gain`, counting from 1."""
     parts = (f"[{key + 1}]" if isinstance(key, int) else f".{key[:40]}" for key in keys)
     return "".join(parts).removeprefix(".")
 
 
 def _fields(annotation: Any, keys: Keys) -> dict[str, FieldInfo]:
-    """The fields of the table that `keys` lead to, by their names in a file."""
+    """Return the fields of the table that `keys` lead to, by their names in a file."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         fields = {field.alias or name: field for name, field in annotation.model_fields.items()}
     else:  # a list, a mapping or a union of specs

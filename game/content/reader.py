@@ -27,7 +27,7 @@ S = TypeVar("S", bound=Spec)
 
 
 class Fault(BadInput):
-    """The first thing that is wrong in a file."""
+    """An error in a content file: the first one found, with any more in `others`."""
 
     others: Sequence["Fault"] = ()
 
@@ -37,7 +37,7 @@ class Fault(BadInput):
 
 
 class Source(NamedTuple):
-    """A file as it is written."""
+    """A file's path, text and parsed table, with nothing inherited."""
 
     path: Path
     text: str
@@ -75,7 +75,10 @@ def parse(text: str, path: Path) -> Source:
 
 
 def validate(table: Table, spec: type[S], source: Source) -> S:
-    """`table` is the source's own, or that laid over a valid one; so the source is to blame."""
+    """Validate a table as a spec, and report any errors at lines of `source`.
+
+    `table` is the source's own, or that merged over a valid one, so any error is the source's.
+    """
     try:
         return _in_any_case(table, spec)
     except ValidationError as invalid:
@@ -89,7 +92,7 @@ def validate(table: Table, spec: type[S], source: Source) -> S:
 
 
 def checked(table: Table, spec: type[S]) -> S:
-    """For values that are in no file."""
+    """Validate values that come from no file. Raises BadInput."""
     try:
         return spec.model_validate(table)
     except ValidationError as invalid:
@@ -98,7 +101,7 @@ def checked(table: Table, spec: type[S]) -> S:
 
 
 def _in_any_case(table: Table, spec: type[S]) -> S:
-    """A word from a fixed list may be in any letter case, as in `sex = "Male"`."""
+    """Validate a table, accepting a fixed choice in any letter case, as in `sex = "Male"`."""
     try:
         return spec.model_validate(table)
     except ValidationError as invalid:
@@ -123,7 +126,7 @@ def _fault(error: ErrorDetails, table: Table, spec: type[Spec], source: Source) 
 
 
 def _written(table: Any, keys: Keys) -> Keys:
-    """Those of `keys` that lead into the table, without missing keys or pydantic's own labels."""
+    """Return the `keys` that exist in the table, dropping missing ones and pydantic's labels."""
     found = []
     for key in keys:
         entries = dict(enumerate(table)) if isinstance(table, list) else table
@@ -134,7 +137,7 @@ def _written(table: Any, keys: Keys) -> Keys:
 
 
 def _in_own(keys: Keys, whole: Any, own: Any) -> Keys:
-    """Keys into a table with inherited values, as far as they lead in the file's own."""
+    """Convert keys into the merged table to keys into the file's own, as far as they exist."""
     if not keys or whole is own:
         return keys
     key, rest = keys[0], keys[1:]
@@ -148,7 +151,10 @@ def _in_own(keys: Keys, whole: Any, own: Any) -> Keys:
 
 
 def _line_of(keys: Keys, text: str) -> int:
-    """Parsed values keep no positions, so find the first line after which the keys exist."""
+    """Find the line that defines these keys.
+
+    Parsed values keep no positions, so this looks for the first line after which the keys exist.
+    """
     lines = text.split("\n")
 
     def exist_after(line: int) -> bool:

@@ -41,7 +41,7 @@ def save(
     if path.exists():
         if not overwrite:
             raise Exists(path)
-        text = edited(spec, files, path, like=path)  # a broken one is someone's work in progress
+        text = edited(spec, files, path, like=path)  # raises if broken, to keep unfinished work
         newline = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
     else:
         text = finder.text_of(spec)

@@ -30,7 +30,7 @@ def schema_text(kind: Kind) -> str:
 
 @cache
 def descriptions(spec: type[BaseModel]) -> dict[str, str]:
-    """Each field's unit or meaning: its `description`, or the comment at the end of its line."""
+    """Return each field's unit or meaning, from its `description` or its end-of-line comment."""
     comments = dict(re.findall(r"(?m)^    (\w+): .*  # (.*)$", inspect.getsource(spec)))
     fields = spec.model_fields.items()
     return {
@@ -44,7 +44,7 @@ def _generated(spec: type[BaseModel]) -> Table:
 
 class _ForToml(GenerateJsonSchema):
     def nullable_schema(self, schema: Any) -> Table:
-        """TOML has no null; such a key is left out."""
+        """Drop null from an optional field's schema, because TOML has no null."""
         return self.generate_inner(schema["schema"])
 
     def field_title_should_be_set(self, schema: Any) -> bool:

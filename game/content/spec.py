@@ -1,4 +1,4 @@
-"""What all content definitions share."""
+"""The base classes of all content specs."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -55,7 +55,7 @@ class FileSpec(Spec):
 
     @classmethod
     def refine_schema(cls, schema: Table) -> None:
-        """Tell editors what validators know and the types do not show."""
+        """Add to the JSON Schema the rules that validators enforce and the types do not show."""
 
 
 Kind = type[FileSpec]

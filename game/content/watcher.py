@@ -29,7 +29,7 @@ class Live(Generic[T]):
         self.error = ""
 
     def reload(self) -> bool:
-        """Whether the value changed."""
+        """Load the content again, and return whether its value changed."""
         before = self.value
         try:
             self.value, self.error = self._load(), ""
@@ -57,11 +57,11 @@ class Watcher(Closing):
 
     @property
     def errors(self) -> list[str]:
-        """Of the files that were saved broken and are not yet mended."""
+        """The error messages of files that were saved broken and are not yet mended."""
         return list(self._errors.values())
 
     def poll(self) -> set[Path]:
-        """The files saved, added or removed since the last call. Refreshes the finder."""
+        """Return the files saved, added or removed since the last call, and refresh the finder."""
         changed = {self._changes.get() for _ in range(self._changes.qsize())}
         if changed:
             self._finder.refresh()
@@ -86,7 +86,7 @@ class Watcher(Closing):
                     self._changes.put(path)
 
     def _wakings(self) -> Iterator[None]:
-        """Once the watch has begun, and after each burst of events, until the folders change."""
+        """Yield when the watch begins and after each burst of events, until the folders change."""
         from watchfiles import watch
 
         folders, fresh = self._folders(), True
@@ -122,7 +122,7 @@ class Watcher(Closing):
         return files
 
     def _folders(self) -> dict[Path, int]:
-        """Those to watch that exist, with their inodes."""
+        """Return the folders to watch that exist, with their inodes."""
         stamps = _stamps([each.resolve() for each in self._directories() | self._link_targets])
         return {folder: stamp[0] for folder, stamp in stamps.items()}
 

@@ -12,13 +12,13 @@ def spec_text(spec: Spec) -> str:
 
 
 def entry_table(fields: Table) -> Table:
-    """A state's tables of axes are long, so they come last, with a line for each axis."""
+    """Format a state for writing. Its tables of axes are long, so they go last, an axis a line."""
     long = {key: _tidy(fields[key]) for key in ("pose", "delay", "arc") if key in fields}
     return {key: styled(value) for key, value in fields.items() if key not in long} | long
 
 
 def styled(value: Any) -> Any:
-    """A value for one line."""
+    """Format a value to be written on one line."""
     if not isinstance(value, dict):
         return _tidy(value)
     table = tomlkit.inline_table()

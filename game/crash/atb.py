@@ -1,4 +1,4 @@
-"""A run of ATB as a Motion: its people in a skin, and its planes, ellipsoids and belts as props."""
+"""Reading ATB's output as a Motion of skinned people, with planes, ellipsoids and belts."""
 
 import logging
 import re
@@ -32,7 +32,7 @@ from divesim.game.motion.performers import diver_of
 CODES = "LT CT UT N H LUA RUA LLA RLA LUL RUL LLL RLL LF RF".split()  # noqa: SIM905
 FEET = [CODES.index("LF"), CODES.index("RF")]
 TOES_DOWN = np.array([1, 0, 1, 0]) / np.sqrt(2)  # the turn of a flat foot into ATB's zero pose
-TRUST = 1e-3  # in the dummy's joints, beside the frames' own evidence of where they are
+TRUST = 1e-3  # the weight of the dummy's joint positions, relative to the frames' evidence
 THICKNESS = 0.012  # m, of a plane
 BOXY = 6  # the power from which a hyperellipsoid is drawn as a box
 PLANE, SOLID, BELT = "#9aa7b8", "#c8ccd2", "#d8442a"
@@ -57,7 +57,7 @@ def read_atb(
     for row in others:
         name = run.segments[row].name
         performers.append(Performer(name, _point(name), bodies.position[:, [row]], turns[:, [row]]))
-    # What is on a person is there to guide a belt, or to fill out the flesh.
+    # Ellipsoids on a skinned person are left out: they only guide a belt or pad the body.
     solids = [x for x in (*run.segments, *run.ellipsoids) if bones or x.body not in skinned]
     props = [_ellipsoid(each, bodies, metres) for each in solids]
     props += _planes(run.planes, bodies, metres)
@@ -74,7 +74,7 @@ def read_atb(
 
 
 def _people(run: atb.Run) -> list[tuple[int, ...]]:
-    """For each, the rows of its 15 segments. A second person's names may be numbered."""
+    """Return the rows of each person's 15 segments. A second person's names may be numbered."""
     rows = defaultdict(list)
     for row, segment in enumerate(run.segments):
         rows[re.sub("[^A-Z]", "", segment.name.upper()).replace("MT", "CT")].append(row)
@@ -82,7 +82,7 @@ def _people(run: atb.Run) -> list[tuple[int, ...]]:
 
 
 def _unit(name: str, people: list[Performer]) -> float:
-    """Inches, unless only another unit makes the first person a person's size."""
+    """Guess the unit in metres: inches, unless only another gives the first person a human size."""
     size = size_of(people[0]) if people else 1 / UNITS["in"]
     fitting = (x for x in ("in", "m", "cm", "mm", "ft") if SIZES[0] < size * UNITS[x] < SIZES[1])
     if (unit := next(fitting, "in")) != "in":
@@ -112,7 +112,7 @@ def _person(
 
 
 def _jointed(person: Performer) -> Performer:
-    """The file has no joints. Each is the point that stays put in both of its segments."""
+    """Estimate the joints, which the file lacks. Each is the point fixed in both its segments."""
     usual = scaled(person.skeleton, size_of(person))
     joints, centres = usual.joints.copy(), usual.centres.copy()
     axes = matrices(person.orientation)
@@ -136,7 +136,7 @@ def _ellipsoid(solid: atb.Ellipsoid, bodies: Performer, metres: float) -> Prop:
 
 
 def _planes(planes: list[atb.Plane], bodies: Performer, metres: float) -> Iterator[Prop]:
-    """One that faces sideways is only its edges, as it would hide the occupant."""
+    """Yield a prop for each plane. A sideways one is only edges, or it would hide the occupant."""
     # A plane is listed again for each kind of contact that it has.
     for name, body, corners in {(x.body, x.corners.tobytes()): x for x in planes}.values():
         first, second, third = metres * OVER * corners
@@ -157,7 +157,7 @@ def _planes(planes: list[atb.Plane], bodies: Performer, metres: float) -> Iterat
 
 
 def _belt(belt: atb.Belt, performers: list[Performer], metres: float) -> Prop:
-    """ATB lays it on ellipsoids, which the skin may cover."""
+    """Make a belt's prop, lifted clear of the skin, which may cover the ellipsoids it lies on."""
     ends = np.arange(belt.points.shape[1])
     finer = make_interp_spline(ends, np.stack(belt), k=1, axis=2)
     points, outward = metres * OVER * finer(np.arange(2 * ends[-1] + 1) / 2)
@@ -169,7 +169,7 @@ def _belt(belt: atb.Belt, performers: list[Performer], metres: float) -> Prop:
 
 
 def _fixed(bodies: Performer, body: int, point: Floats, axes: Floats) -> tuple[Floats, Floats]:
-    """The poses of one part that is fixed in a body."""
+    """Return the poses of a part that is fixed in a body."""
     position, turns = _poses(bodies, [body])
     return position + matrices(turns) @ point, times(turns, quaternions_of(axes))
 

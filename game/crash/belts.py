@@ -1,4 +1,4 @@
-"""Belts and lines: their way round the body, and how hard they pull."""
+"""Belts and lines: their routes round the body, and their tension."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -43,7 +43,7 @@ class Route(NamedTuple):
         return strap(name, self.points(poses), across[:, 1:] + across[:, :-1], colour)
 
     def add_to(self, spec: mujoco.MjSpec) -> None:
-        """As a tendon, with a motor that `Webbing` drives."""
+        """Add the route to a model as a tendon, with a motor that `Webbing` drives."""
         name = f"tendon {len(spec.tendons)}"
         tendon = spec.add_tendon(name=name)
         for at, (body, arm) in enumerate(zip(self.bodies, self.arms, strict=True)):
@@ -54,12 +54,15 @@ class Route(NamedTuple):
 
 
 class Webbing:
-    """Pulls as a spring up to its limit, never pushes, and keeps most of any stretch."""
+    """The tension in belts.
+
+    Each pulls as a spring up to its limit, never pushes, and keeps most of any stretch.
+    """
 
     def __init__(self, lengths: Floats, makes: Sequence[tuple[float, float, float]]) -> None:
         self._stiffness, slack, self._limit = np.reshape(makes, (-1, 3)).T
-        self._new = lengths + slack  # m, at which it first pulls
-        self._worn = self._new.copy()  # m, at which it does now
+        self._new = lengths + slack  # m, the length at which it first pulls
+        self._worn = self._new.copy()  # m, the same after stretching
 
     def tension(self, lengths: Floats) -> Floats:
         steep = UNLOADING * self._stiffness
@@ -69,7 +72,7 @@ class Webbing:
 
 
 def over_skin(points: Floats, performer: Performer, flesh: list[Floats]) -> Floats:
-    """The same (frames, n, 3) points, with any that are in a trunk moved straight out of it."""
+    """Move any of these (frames, n, 3) points that are inside the trunk straight out of it."""
     ways = unit(np.array([way for way in product(range(-2, 3), repeat=3) if any(way)], float))
     for segment in map(SEGMENTS.index, TRUNK):
         centre, turn = performer.position[:, [segment]], performer.orientation[:, [segment]]
@@ -81,7 +84,7 @@ def over_skin(points: Floats, performer: Performer, flesh: list[Floats]) -> Floa
 
 
 def located(point: Point, flesh: list[Floats]) -> tuple[int, Floats]:
-    """The model's body that a point is on, and its place there."""
+    """Return the index of the model's body that a point is on, and its position in that body."""
     if not point.on:
         return 0, np.array(point.at)
     skin = flesh[SEGMENTS.index(point.on)]
@@ -90,7 +93,7 @@ def located(point: Point, flesh: list[Floats]) -> tuple[int, Floats]:
 
 
 def routed(name: str, belt: Belt, flesh: list[Floats], poses: Poses) -> Route:
-    """The shortest way between the anchors that keeps outside the trunk's section."""
+    """Route a belt by the shortest way between its anchors that stays outside the trunk."""
     position, orientation = poses
     marks = [located(point, flesh) for point in (belt.start, belt.end, belt.over)]
     start, end, over = (position[body] + rotate(orientation[body], arm) for body, arm in marks)

@@ -1,4 +1,4 @@
-"""The seat and the cabin, as boxes that the body meets and as props."""
+"""The seat and the cabin, as collision boxes and as props."""
 
 import mujoco
 import numpy as np
@@ -24,7 +24,7 @@ def panel_prop(name: str, panel: Panel, frames: int) -> Prop:
 
 
 def _box(panel: Panel) -> tuple[Floats, Floats, Floats]:
-    """Its size, its middle and its orientation."""
+    """Return a panel's size, centre and orientation."""
     start, end = (complex(*point) for point in panel.face)
     length, slope = abs(end - start), np.angle(end - start)
     middle = (start + end - 1j * (end - start) / length * panel.depth) / 2

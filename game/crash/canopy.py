@@ -22,7 +22,7 @@ WEBBING, CORD = "#d8442a", "#30343a"
 
 
 class Parachute:
-    """Made with its lines just taut, and the canopy straight downwind."""
+    """A parachute in a MuJoCo model. It starts with taut lines, straight downwind."""
 
     def __init__(
         self, spec: mujoco.MjSpec, canopy: Canopy, flesh: list[Floats], poses: Poses, way: Floats
@@ -46,7 +46,7 @@ class Parachute:
             mass.add_joint(type=mujoco.mjtJoint.mjJNT_SLIDE, axis=axis)
 
     def drag(self, velocity: Floats, step: float) -> Floats:
-        """The force through one step. It can never do more than bring the canopy to rest."""
+        """Return the drag force for one step, limited so that it can at most stop the canopy."""
         canopy, speed = self._canopy, float(np.linalg.norm(velocity))
         self._come += speed * step
         area = canopy.drag * np.pi * canopy.diameter**2 / 4 * self._opened(self._come)
@@ -78,5 +78,5 @@ class Parachute:
         return [dome, lines, *risers]
 
     def _opened(self, come: Floats | float) -> Floats:
-        """The share of its full drag area."""
+        """Return the share of the full drag area that is open after travelling this many metres."""
         return STREAMING + (1 - STREAMING) * np.minimum(come / self._canopy.filling, 1) ** 2

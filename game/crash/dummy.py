@@ -1,4 +1,4 @@
-"""The 50th-percentile man of crash simulations, and the ways between his segments and a diver's."""
+"""The 50th-percentile crash dummy, and conversions between its segments and a diver's."""
 
 from functools import cache
 from typing import Any
@@ -34,7 +34,7 @@ def usual_build() -> Diver:
 
 @cache
 def skeleton_of(table: str, without: tuple[str, ...] = ()) -> Skeleton:
-    """A segment whose parent is left out hangs from that one's joint."""
+    """Build a dummy skeleton from its table. A left-out segment's child takes over its joint."""
     entries, rows = read("dummy")[table], list[tuple[Any, ...]]()
     for name, entry in entries.items():
         if entry.get("parent") in without:
@@ -55,7 +55,7 @@ def scaled(skeleton: Skeleton, size: float) -> Skeleton:
 
 
 def ucin_models(present: set[str]) -> dict[str, Model]:
-    """For a table that has these segments."""
+    """Return the UCIN models for a table that has these segments."""
     models = {}
     for name, entry in read("dummy")["ucin"].items():
         absent = (x for x in entry.get("optional", ()) if present.isdisjoint((x, _right(x))))
@@ -68,7 +68,7 @@ def ucin_models(present: set[str]) -> dict[str, Model]:
 
 
 def in_skin(performer: Performer, build: Diver) -> Performer:
-    """On a body of this build with its own length of leg, if its names or shape are a human's."""
+    """Retarget a performer onto this build, fitted to its legs, if its names or shape are human."""
     spelt = {key(name): name for name in performer.skeleton.names}
     movers = {own: spelt[other] for own, other in MOVERS.items() if other in spelt}
     if {own for own in MOVERS if not own.startswith("foot")} <= movers.keys():
@@ -83,7 +83,7 @@ def in_skin(performer: Performer, build: Diver) -> Performer:
 
 
 def as_dummy(performer: Performer) -> Performer:
-    """A diver's motion on Calspan's 15 segments, with the hips where the diver's are."""
+    """Convert a diver's motion to Calspan's 15 segments, keeping the hips in place."""
     skeleton = skeleton_of("body")
     sources = {other: own for own, other in MOVERS.items()}
     sources |= {"center_torso": "chest", "neck": "head"}

@@ -24,7 +24,7 @@ SOFT = [("thigh_l", "thigh_r"), ("chest", "thigh_l"), ("chest", "thigh_r")]  # t
 
 
 def flesh(build: Diver) -> list[Floats]:
-    """The skin's points on each segment, from its mass centre in its own axes."""
+    """Return each segment's skin points, from its mass centre and in its own axes."""
     anatomy, skeleton = anatomy_of(build), build_body(build).skeleton
     quilt, vertices, joints = anatomy.quilt, anatomy.vertices, anatomy.joints
     owners = anatomy.segment[quilt.patch_of_triangle]
@@ -35,7 +35,7 @@ def flesh(build: Diver) -> list[Floats]:
 
 
 def add_whole_body(spec: mujoco.MjSpec, scene: Scene, build: Diver) -> tuple[Skeleton, Floats]:
-    """Gives its skeleton, and its coordinates at the start."""
+    """Add a passive body to a model, and return its skeleton and starting coordinates."""
     body, angles = build_body(build), angles_of(scene.pose)
     links, hinges = add_person(spec, build)
     for link, points in zip(links, flesh(build), strict=True):
@@ -55,7 +55,10 @@ def add_whole_body(spec: mujoco.MjSpec, scene: Scene, build: Diver) -> tuple[Ske
 
 
 def add_neck(spec: mujoco.MjSpec, neck: Neck, build: Diver) -> tuple[Skeleton, Floats]:
-    """Its torso is fixed in the vehicle. Each joint both turns and shifts on three axes."""
+    """Add a head and neck to a model, and return their skeleton and starting coordinates.
+
+    The torso is fixed in the vehicle. Each joint both turns and shifts on three axes.
+    """
     usual, slices = read("dummy")["build"], read("dummy")["neck"].values()
     length, weight = build.height / usual["height"], build.mass / usual["mass"]
     skeleton = scaled(skeleton_of("neck"), length)

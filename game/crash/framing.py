@@ -1,4 +1,4 @@
-"""The setting of a scene or of a program's results: its floor, and what the cameras hold."""
+"""The setting of a crash scene or of imported results: its floor, and the cameras' framing."""
 
 from dataclasses import replace
 from itertools import product
@@ -24,7 +24,10 @@ def framed(
     floor: float | None = None,
     style: Literal["side"] | None = None,
 ) -> Motion:
-    """About (frames, n, 3) points. Unless it is given, the floor is just under everything."""
+    """Give a motion a setting whose cameras frame these (frames, n, 3) points.
+
+    Unless it is given, the floor is just under everything.
+    """
     centre = kinematics.mass_centre(motion.performers[0])
     moved = (centre - centre[0])[:, None]
     travels = bool(np.linalg.norm(moved, axis=-1).max() > FARTHEST)
@@ -40,7 +43,7 @@ def framed(
 
 
 def corners(prop: Prop) -> Floats:
-    """Of the boxes about its parts, as (frames, n, 3)."""
+    """Return the corners of the bounding boxes of a prop's parts, as (frames, n, 3)."""
     size = prop.size if prop.stretch is None else prop.size * prop.stretch
     arms = rotate(prop.orientation[:, :, None], size[..., None, :] * CORNERS)
     return (prop.position[:, :, None] + arms).reshape(len(arms), -1, 3)

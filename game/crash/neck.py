@@ -1,4 +1,4 @@
-"""A head and seven vertebrae on a rigid torso, shown in a body that is seen through."""
+"""A head and seven vertebrae on a rigid torso, shown inside a translucent body."""
 
 from dataclasses import replace
 

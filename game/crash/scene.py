@@ -15,7 +15,7 @@ Name = Annotated[str, Field(min_length=1, max_length=40)]
 
 
 class Vehicle(Spec):
-    """It stops with a deceleration of half a sine wave."""
+    """A vehicle that stops with a deceleration of half a sine wave."""
 
     pulse: float = Field(ge=0.02, le=3, description="How long it takes to stop, in s")
 
@@ -51,7 +51,7 @@ class Point(Spec):
 
 
 class Belt(Spec):
-    """It is drawn taut round the trunk, in the plane of its three points."""
+    """A belt, drawn taut round the trunk in the plane of its three points."""
 
     start: Point = Field(alias="from", description="One anchor")
     over: Point = Field(description="Where it crosses the body")
@@ -63,7 +63,7 @@ class Belt(Spec):
 
 
 class Canopy(Spec):
-    """A round parachute, whose drag area grows as the square of the way that it has come."""
+    """A round parachute, whose drag area grows as the square of the distance travelled."""
 
     diameter: float = Field(ge=1, le=12, description="Of the cloth laid flat, in m")
     drag: float = Field(default=0.75, ge=0.1, le=2, description="Coefficient, on the flat area")
@@ -75,7 +75,7 @@ class Canopy(Spec):
 
 
 class Neck(Spec):
-    """Each of the eight joints from the torso to the skull, with its ligaments and muscles."""
+    """The ligaments and muscles of each of the eight joints from the torso to the skull."""
 
     bending: float = Field(ge=5, le=2000, description="In N m/rad")
     shear: float = Field(ge=1e4, le=1e6, description="In N/m")
@@ -85,7 +85,7 @@ class Neck(Spec):
 
 
 class Scene(FileSpec):
-    """x is forward, y left and z up."""
+    """A passive body in a stopping vehicle or under a canopy. x is forward, y left and z up."""
 
     kind = "scene"
 

@@ -101,7 +101,7 @@ class _Run:
         return replace(motion, title=scene.title, channels=self._channels(time, figure, tension))
 
     def _frame(self, time: float) -> tuple[Floats, Floats, Floats]:
-        """The poses and the tensions now, after which it runs on to the next frame."""
+        """Return the present poses and tensions, and step on to the next frame."""
         figure, parachute = self._figure, self._parachute
         position, orientation = figure.pose()
         frame = position.copy(), orientation.copy(), -figure.joints.torque[0]
@@ -123,7 +123,7 @@ class _Run:
         return scene.speed * (1 + np.cos(np.pi * np.minimum(time / scene.vehicle.pulse, 1))) / 2
 
     def _channels(self, time: Floats, figure: Performer, tension: Floats) -> dict[str, Channel]:
-        """Speeds and accelerations are over the ground."""
+        """Return the channels: speed and acceleration relative to the ground, and tension."""
         names = [name for name in MEASURED if name in self._skeleton.names]
         places = figure.position[:, [self._skeleton.names.index(name) for name in names]]
         if self._scene.vehicle:

@@ -68,7 +68,7 @@ def write_table(motion: Motion, path: Path, layout: str) -> None:
 
 
 def size_of(performer: Performer) -> float:
-    """Beside its rest pose's, by how far its segments' centres are from their parents'."""
+    """Return a performer's size relative to its rest pose, by the gaps between segment centres."""
     parents = np.maximum(performer.skeleton.parents, 0)
     posed, rest = (
         np.linalg.norm(centres - centres[..., parents, :], axis=-1).sum(axis=-1)

@@ -1,4 +1,4 @@
-"""Which file holds which dive, found without parsing techniques: they are nearly all the text."""
+"""An index of which file holds which dive. It skips techniques, which are most of the text."""
 
 import re
 from contextlib import suppress
@@ -21,7 +21,7 @@ class Heading(NamedTuple):
     path: Path
 
     def rank(self) -> tuple[Any, ...]:
-        """As `Dive.rank`."""
+        """Return the same sort key as `Dive.rank`."""
         return *self.number.rank(), self.place.height
 
 
@@ -53,14 +53,18 @@ class Index:
         return max(reversed(claims), key=self._standing).path if claims else None
 
     def _standing(self, claim: Heading) -> tuple[int, bool, bool]:
-        """Within a folder, `105B-3m` beats `105B-3m-standing`, and that beats any other name."""
+        """Rank a file among those that hold the same dive.
+
+        The later folder wins. Within a folder, `105B-3m` beats `105B-3m-standing`, and that beats
+        any other name.
+        """
         layer = [*reversed(self._files.directories.values())].index(claim.path.parent)
         name = claim.path.stem.lower().replace(" ", "")
         usual = f"{claim.number}-{claim.place}".lower()
         return layer, name in (usual, usual.removesuffix("m")), name == f"{usual}-{claim.approach}"
 
     def _meant_by(self, path: Path) -> list[Heading]:
-        """A broken file keeps its place, so that asking for that dive reports the fault."""
+        """Guess which dive a broken file holds, so that asking for that dive reports the fault."""
         text = ""
         with suppress(BadInput):
             text = read_text(path)
@@ -86,6 +90,6 @@ def _head(files: Files[Dive], path: Path) -> Dive:
 
 
 def _scrape(key: str, text: str) -> str:
-    """A key's value from a file that may not be valid TOML."""
+    """Extract a key's value from a file that may not be valid TOML."""
     found = re.search(rf"(?mi)^[ \t]*{key}\W+([\w. -]+)", text)
     return found[1].strip() if found else ""

@@ -1,4 +1,4 @@
-"""What each performer and prop wears in a file: a diver's skin, bones, or a solid."""
+"""The meshes of performers and props in an exported file: a diver's skin, bones, or a solid."""
 
 import functools
 from collections.abc import Iterator
@@ -45,7 +45,7 @@ SLIGHT = 0.01  # a smaller weight is dropped
 
 
 def actor_of(performer: Performer, heir: Ints) -> Actor:
-    """`heir` says which joints are removed, as `joints.heirs` gives it."""
+    """Make a performer's Actor. `ancestor`, from `joints.kept_ancestors`, marks removed joints."""
     diver = diver_of(performer)
     if diver:
         worn, palette = _skin(Diver(**diver.model_dump(include=BUILD))), surface.palette(diver)
@@ -57,7 +57,7 @@ def actor_of(performer: Performer, heir: Ints) -> Actor:
 
 
 def actors_of(prop: Prop) -> Iterator[Actor]:
-    """One for each part."""
+    """Yield an Actor for each part of a prop."""
     origin = np.zeros((1, 3))
     for part, size in enumerate(prop.size):
         name = f"{prop.name} {part + 1}" if len(prop.size) > 1 else prop.name
@@ -71,7 +71,7 @@ def actors_of(prop: Prop) -> Iterator[Actor]:
 
 @functools.lru_cache(surface.REMEMBERED)
 def _skin(diver: Diver) -> Flesh:
-    """Bound as it is modelled, with the arms out: midway through a diver's range."""
+    """Build a diver's skinned mesh, bound as modelled: arms out, midway through their range."""
     anatomy, mesh = anatomy_of(diver), surface.tessellation(diver, FINENESS)
     segments = anatomy.segment[anatomy.quilt.patch_of_point]
     to_vertices = mesh.blend @ mesh.quilt.basis
@@ -92,7 +92,10 @@ def _skin(diver: Diver) -> Flesh:
 
 
 def _weights(diver: Diver, segments: Ints) -> Floats:
-    """Each control point follows a joint by the share of its swing that the lattice gives there."""
+    """Return each control point's skinning weights: the share of a joint's swing that it takes.
+
+    The deformation lattice gives that share.
+    """
     anatomy = anatomy_of(diver)
     weights = np.eye(len(PARENTS))[segments]
     for child, bend in enumerate(surface.bends_of(diver), start=1):

@@ -1,4 +1,4 @@
-"""Any Motion as a file for another program."""
+"""Exporting any Motion as a file for another program."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -66,13 +66,13 @@ class Choices:
             raise BadInput("a recording holds the whole motion, so no joint can be removed from it")
 
     def performers(self, motion: Motion, path: Path) -> list[Performer]:
-        """Those that the file will hold. A table has an imported motion's own skeletons."""
+        """Return the performers to write. A table has an imported motion's own skeletons."""
         own = path.suffix.lower() in TABLES and self.layout != "calspan"
         return [each.original or each if own else each for each in motion.performers]
 
 
 def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str]:
-    """Gives sentences that say what removal and compression did."""
+    """Write a motion to a file, and return sentences on what removal and compression did."""
     choices.check(path)
     protect_inputs(path, motion)
     suffix = path.suffix.lower()
@@ -124,7 +124,7 @@ def _scene(motion: Motion, heirs: list[Ints], scenery: bool) -> Scene:
 
 
 def _overview(motion: Motion) -> Camera:
-    """The whole motion, through the one lens that a world has."""
+    """Return a camera that shows the whole motion, with a VRML world's fixed field of view."""
     first = motion.performers[0]
     figure = Figure.posed(first.skeleton, first.position[0], first.orientation[0])
     take = Take(Subject(motion, first), motion.time[0], figure, SHAPE)
@@ -133,7 +133,7 @@ def _overview(motion: Motion) -> Camera:
 
 
 def _is_loose(prop: Prop) -> bool:
-    """Whether it is a body that moves, such as a ball, and not part of the place."""
+    """Tell whether a prop is a moving body, such as a ball, and not part of the venue."""
     return prop.name not in BOARDS and bool(np.ptp(prop.position, axis=0).any())
 
 
@@ -151,7 +151,7 @@ def _heirs(performers: Sequence[Performer], choices: Choices) -> list[Ints]:
 
 
 def _named(performer: Performer, pattern: str) -> set[int]:
-    """A root holds the figure's place in the world, so it stays."""
+    """Return the joints that match a pattern. Roots are left out, as they place the figure."""
     skeleton, pattern = performer.skeleton, pattern.strip().casefold().replace("[", "[[]")
     return {
         joint

@@ -1,4 +1,4 @@
-"""`.motion` files: the engine's recording, with what its notes say checked too."""
+"""Reading and writing `.motion` files: the engine's recordings, with their notes validated."""
 
 from pathlib import Path
 from typing import Annotated

@@ -33,7 +33,7 @@ def _ground(motion: Motion, level: float) -> Scenery:
 
 
 def _poolside(motion: Motion, setting: Poolside) -> Scenery:
-    """A board's links are props, and the part of it behind the fulcrum is scenery."""
+    """Build a pool's scenery. It includes a board behind the fulcrum; its links are props."""
     pool, place, live, planks = setting.pool, setting.place, [], []
     for prop in motion.props:
         if prop.name in BOARDS and setting.fulcrum:

@@ -65,11 +65,11 @@ class _Task:
         self.dt = frame_skip * STEP  # s for each action
 
     def action_for(self, targets: ArrayLike) -> np.ndarray:
-        """The action that asks for these joint angles, in radians."""
+        """Return the action that asks for these joint angles, in radians."""
         return self.episodes.actions_for(np.asarray(targets, float)).astype(np.float32)
 
     def _spaces(self) -> tuple[Box, Box]:
-        """One diver's observation space and action space."""
+        """Return one diver's observation space and action space."""
         observed = self.episodes.observations().shape[1:]
         return Box(-LARGEST, LARGEST, observed), Box(-1, 1, (len(AXES),))
 
@@ -101,7 +101,7 @@ class DiveEnv(_Task, Env[np.ndarray, np.ndarray]):
         return episodes.observations()[0], reward, terminated, truncated, info
 
     def motion(self) -> Motion:
-        """The episode so far. After an entry, it runs on with the splash and the swim."""
+        """Return the episode so far. After an entry, it runs on with the splash and the swim."""
         if not self._servos:
             raise BadInput("there is no motion until the episode has had a step")
         return replay(self.episodes, self._rates, self._servos)

@@ -109,7 +109,7 @@ class Episodes:
         return np.hstack(parts).clip(-LARGEST, LARGEST).astype(np.float32)
 
     def outcome(self, copy: int) -> tuple[float, dict[str, Any]]:
-        """The reward and the `info` for a copy whose episode has ended."""
+        """Return the reward and the `info` for a copy whose episode has ended."""
         number, ending = self.setup.dive.number, self.ending[copy]
         metrics = ending == ENTERED and measure(self.log(copy), number, self.setup.diver.mass)
         if not metrics:
@@ -118,7 +118,7 @@ class Episodes:
         return reward, {"why": why, "metrics": metrics}
 
     def log(self, copy: int) -> np.ndarray:
-        """A copy's senses after each step of its episode so far."""
+        """Return a copy's senses after each step of its episode so far."""
         log = self._log[copy, : self._steps[copy]]
         if self.setup.dive.runs:
             log["stepping"] = np.arange(len(log)) < hurdle_of(log["airborne"])
@@ -130,7 +130,7 @@ class Episodes:
         return self.stance + actions * np.where(actions > 0, self._up, self._down)
 
     def actions_for(self, targets: Floats) -> Floats:
-        """The inverse of `targets_of`."""
+        """Turn joint angles into actions, as the inverse of `targets_of`."""
         away = targets - self.stance
         return (away / np.where(away > 0, self._up, self._down)).clip(-1, 1)
 

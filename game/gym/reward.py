@@ -26,6 +26,6 @@ def reward_for(dive: Metrics, number: DiveNumber) -> tuple[float, str]:
 
 
 def _share_turned(dive: Metrics, number: DiveNumber) -> float:
-    """How near the rotation came to the dive's, from 0 to 1. It shows a learner the way."""
+    """Return how near the rotation came to the dive's, from 0 to 1, to guide a learner."""
     wanted = 180 * (number.half_somersaults + number.half_twists)
     return max(1 - (abs(dive.entry_angle) + abs(dive.entry_twist)) / wanted, 0)

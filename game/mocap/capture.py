@@ -1,4 +1,4 @@
-"""A BVH file as a Motion: in metres, on the ground, and on a diver's body if it is a human's."""
+"""Reading BVH as a Motion: in metres, on the ground, and on a diver's body if it is human."""
 
 import math
 from dataclasses import replace
@@ -88,7 +88,7 @@ def read_capture(
 
 
 def _size(performer: Performer) -> float:
-    """The farthest that it reaches across, whichever way it is turned."""
+    """Return the rest pose's bounding-box diagonal, as a size that needs no up axis."""
     return math.hypot(*np.ptp(Marks(performer).rest, axis=0))
 
 
@@ -101,7 +101,7 @@ def _lowest(performer: Performer, known: Humanoid | None) -> float:
 
 
 def _posed(performer: Performer) -> Performer:
-    """With its second frame in place of a first that is only a reference pose.
+    """Replace the first frame with the second, if the first is only a reference pose.
 
     The leap between them would show in every velocity. `original` keeps all the frames.
     """

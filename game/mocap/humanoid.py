@@ -1,4 +1,4 @@
-"""Which joints of any skeleton are a human's. Its shape decides, and its names only help."""
+"""Finding a human's joints in any skeleton. Its shape decides, and its names only help."""
 
 import math
 import re
@@ -16,7 +16,7 @@ from divesim.engine.motion.figures import at_frames, carried, leaves, tips
 from divesim.engine.scene.shapes import unit
 from divesim.game.athlete.joints import CHEST, HEAD, PELVIS, SEGMENTS
 
-# Of SEGMENTS, for the left and the right: the top, the middle and the end of a limb.
+# Indices into SEGMENTS of each limb's top, middle and end, for the left and the right.
 ARMS, LEGS = np.arange(3, len(SEGMENTS)).reshape(2, 2, 3)
 SAMPLES = 64  # frames that stand for a whole motion
 STATURE = 1.31  # times the legs, from ankle to hip, and the trunk, from hip to shoulder
@@ -25,8 +25,8 @@ STRAIGHT = 0.85  # the cosine between the trunk and the legs of a figure that st
 # How a limb is told from other runs of joints. Tuned on the rigs of ten programs.
 MOST_STEPS = 3  # from one of its joints to the next, as rigs put twist joints between them
 USUAL_RATIO = 1.08  # of its upper bone to its lower
-# Beside the logarithm of its length: for each telling name, and for each joint that a bone skips,
-# from one that is always straight, as a twist joint is, to one that bends.
+# A limb scores the logarithm of its length, plus a bonus for each matching name, less a cost for
+# each joint that a bone skips: least if it stays straight, as a twist joint does, most if it bends.
 NAME_BONUS, SKIP_COSTS = 0.4, (0.08, 0.4)
 MOST_LIMBS = 200  # that are tried in pairs
 
@@ -62,14 +62,14 @@ class Marks:
         return math.dist(self._typical[first], self._typical[second])
 
     def beyond(self, mark: int) -> int:
-        """Its farthest child or, with none, itself."""
+        """Return a mark's farthest child, or the mark itself if it has none."""
         return max(self.children[mark], key=lambda child: self.apart(mark, child), default=mark)
 
     def fork(self, first: int, second: int) -> int:
         return next((mark for mark in self.lines[first] if mark in self.lines[second]), 0)
 
     def called(self, pattern: str) -> set[int]:
-        """Those with such a name, other than their descendants, such as a hand's fingers."""
+        """Return the marks whose names match, without their descendants (a hand's fingers)."""
         found = {mark for mark, name in enumerate(self.names) if re.search(pattern, name.lower())}
         return {mark for mark in found if found.isdisjoint(self.lines[mark][1:])}
 
@@ -77,7 +77,7 @@ class Marks:
 @dataclass(frozen=True)
 class Humanoid:
     performer: Performer
-    joints: tuple[int, ...]  # of its marks, one for each of SEGMENTS
+    joints: tuple[int, ...]  # indices of its marks, one for each of SEGMENTS
 
     @cached_property
     def marks(self) -> Marks:
@@ -98,11 +98,14 @@ class Humanoid:
 
     @property
     def height(self) -> float:
-        """Standing, judged from its legs and its trunk."""
+        """The standing height, estimated from the legs and the trunk."""
         return STATURE * (self.leg + float(np.linalg.norm(trunk(self.sampled), axis=-1).max()))
 
     def lowest(self) -> Floats:
-        """The height of its lowest joint or toe in each frame. Helper joints may be anywhere."""
+        """Return the height of the lowest joint or toe in each frame.
+
+        Helper joints are ignored, as they may be anywhere.
+        """
         marks, ankles = self.marks, {self.joints[ankle] for ankle in LEGS[:, 2]}
         toes = [mark for mark, line in enumerate(marks.lines) if ankles.intersection(line[1:3])]
         chosen = [*self.joints[CHEST:], *toes]
@@ -110,7 +113,7 @@ class Humanoid:
 
 
 def trunk(places: Floats) -> Floats:
-    """From between the hips to between the shoulders, given the places of a Humanoid's joints."""
+    """Return the vector from mid-hips to mid-shoulders, given a Humanoid's joint positions."""
     return (places[..., ARMS[:, 0], :] - places[..., LEGS[:, 0], :]).mean(axis=-2)
 
 
@@ -120,13 +123,16 @@ def limb_length(places: Floats, limbs: np.ndarray) -> float:
 
 
 def stands(places: Floats) -> np.ndarray:
-    """Whether both legs run on from the trunk, with the hips across it."""
+    """Tell for each pose whether it stands, with both legs in line with the trunk."""
     up, hips, ankles = trunk(places), places[..., LEGS[:, 0], :], places[..., LEGS[:, 2], :]
     return (np.vecdot(unit(hips - ankles), unit(up)[..., None, :]) > STRAIGHT).all(axis=-1)
 
 
 def find_humanoid(performer: Performer) -> Humanoid | None:
-    """None unless it has two arms and two legs of about a human's proportions, and can stand."""
+    """Find the human joints in a skeleton.
+
+    Returns None unless it has two arms and two legs of about a human's proportions, and can stand.
+    """
     marks = Marks(performer)
     pairs = _pairs(marks)
     if len(pairs) < 2:
@@ -152,7 +158,7 @@ def find_humanoid(performer: Performer) -> Humanoid | None:
 
 
 def named_humanoid(performer: Performer, names: Mapping[str, str]) -> Humanoid:
-    """From the joints that move some of SEGMENTS, which must include the limbs' long bones."""
+    """Build a Humanoid from joint names for some SEGMENTS, including the limbs' long bones."""
     marks = Marks(performer)
     known = {SEGMENTS.index(segment): marks.names.index(name) for segment, name in names.items()}
     for _, middle, end in (*ARMS, *LEGS):
@@ -168,7 +174,7 @@ def _completed(performer: Performer, marks: Marks, known: dict[int, int]) -> Hum
 
 
 def _head(marks: Marks, known: dict[int, int]) -> int:
-    """By name or, failing that, the end of the longest neck; with no neck, the chest."""
+    """Find the head: by name, else the end of the longest neck, else the chest."""
     taken = {mark for top in (*ARMS[:, 0], *LEGS[:, 0]) for mark in marks.lines[known[top]]}
     necks = [mark for mark in marks.children[known[CHEST]] if mark not in taken]
     head = max(necks, key=lambda mark: sum(mark in x for x in marks.lines), default=known[CHEST])
@@ -190,7 +196,7 @@ class _Limb(NamedTuple):
 
 
 def _limbs(marks: Marks) -> Iterator[_Limb]:
-    """Every run of two bones that are about as long as each other."""
+    """Yield each candidate limb: a run of two bones of about equal length."""
     tops, middles, ends = map(marks.called, _LIMB_WORDS)
 
     @cache
@@ -214,7 +220,7 @@ def _limbs(marks: Marks) -> Iterator[_Limb]:
 
 
 def _pairs(marks: Marks) -> list[tuple[_Limb, _Limb]]:
-    """Limbs that match, best first, where no pair grows from another."""
+    """Return matching pairs of limbs, best first, where no pair descends from another."""
     scored = []
     for one, other in combinations(sorted(_limbs(marks), reverse=True)[:MOST_LIMBS], 2):
         both = zip(one.marks, other.marks, strict=True)
@@ -233,7 +239,10 @@ def _pairs(marks: Marks) -> list[tuple[_Limb, _Limb]]:
 
 
 def _left_first(marks: Marks, one: tuple[int, ...], other: tuple[int, ...]) -> bool:
-    """Knees bend and toes point to the front. A name decides only if neither tells."""
+    """Tell whether `one` is the left leg.
+
+    Knees bend and toes point to the front. A name decides only if neither of those does.
+    """
     places = marks.places
     across = unit(places[:, one[0]] - places[:, other[0]])
     evidence = 0.0

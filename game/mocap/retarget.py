@@ -1,4 +1,4 @@
-"""A humanoid's motion, on a diver's body.
+"""Retargeting a humanoid's motion onto a diver's body.
 
 Each segment takes the turns of one joint, times a fixed offset that is found from the rest pose if
 that stands, and from the frames if not. Long bones are then aimed along the humanoid's own.
@@ -36,14 +36,15 @@ QUARTER_TURNS = Rotation.create_group("O").as_quat(scalar_first=True)
 
 
 def fitted(diver: Diver, humanoid: Humanoid) -> Diver:
-    """Of the same build, with legs as long as the humanoid's if a diver can have such legs."""
+    """Resize a diver to the humanoid's length of leg, within the heights that a diver can have."""
     ratio = humanoid.leg / limb_length(build_body(diver).skeleton.joints, LEGS)
     return diver.at_height(round(diver.height * ratio, 3))
 
 
 def retarget(humanoid: Humanoid, diver: Diver, on_ground: bool = True) -> Performer:
-    """On the ground, its travel is scaled to the diver's legs, and no foot sinks below z = 0.
+    """Put a humanoid's motion on a diver's body.
 
+    With `on_ground`, its travel is scaled to the diver's legs, and no foot sinks below z = 0.
     Otherwise its hips are exactly where the humanoid's are.
     """
     source, marks, body = humanoid.performer, humanoid.marks, build_body(diver)
@@ -63,7 +64,10 @@ def retarget(humanoid: Humanoid, diver: Diver, on_ground: bool = True) -> Perfor
 
 
 def _orientations(humanoid: Humanoid, places: Floats, body: Floats) -> Floats:
-    """`body` holds the diver's joints at rest, in the humanoid's scale."""
+    """Return the orientation of each of the diver's segments in each frame.
+
+    `body` holds the diver's joints at rest, in the humanoid's scale.
+    """
     marks, source = humanoid.marks, humanoid.performer
     # The rest pose goes first, as one more frame.
     places = np.concatenate([humanoid.rest[None], places])
@@ -93,7 +97,7 @@ def _orientations(humanoid: Humanoid, places: Floats, body: Floats) -> Floats:
             out[:, segment] = _aimed(times(turns[:, segment], fixed), -UP, bone)
 
         wanted = out[known, middle]
-        toes: Floats = np.zeros(3)  # which aims nothing
+        toes: Floats = np.zeros(3)  # a zero direction leaves the orientation unchanged
         if is_leg and standing:  # flat, however the shank leans
             wanted = _aimed(wanted, AHEAD, rotate(out[known, PELVIS], AHEAD))
         elif is_leg:
@@ -108,7 +112,7 @@ def _orientations(humanoid: Humanoid, places: Floats, body: Floats) -> Floats:
 
 
 def _turning(humanoid: Humanoid) -> np.ndarray:
-    """The joints whose turns the segments take. A wrist may be two joints at one point."""
+    """Return the joint that rotates each segment. A wrist may be two joints at one point."""
     marks, joints = humanoid.marks, list(humanoid.joints)
     for hand in ARMS[:, 2]:
         wrist = joints[hand]
@@ -117,7 +121,7 @@ def _turning(humanoid: Humanoid) -> np.ndarray:
 
 
 def _chest(places: Floats, pelvis: Floats, body: Floats) -> Floats:
-    """One segment stands for a whole spine, so it is aimed from the waist at the shoulders."""
+    """Orient the chest from the waist to the shoulders, as it stands for the whole spine."""
     hips, shoulders = (body[limbs[:, 0]].mean(axis=0) for limbs in (LEGS, ARMS))
     spine = trunk(places) - rotate(pelvis, body[CHEST] - hips)
     lean = between(shoulders - body[CHEST], UP)
@@ -125,7 +129,7 @@ def _chest(places: Floats, pelvis: Floats, body: Floats) -> Floats:
 
 
 def _hinged(offset: Floats, hinges: Floats, standing: bool) -> Floats:
-    """Twisted so that the elbow or the knee bends its own way, if the frames show that it must."""
+    """Twist an offset so that the elbow or knee bends the right way, if the frames require it."""
     x, y, _ = rotate(inverse(offset), hinges.mean(axis=0))
     twist = np.arctan2(-x, y)
     if np.hypot(x, y) < 0.2 or (standing and abs(twist) < np.radians(55)):
@@ -144,7 +148,7 @@ def _facing(left: Floats, up: Floats) -> Floats:
 
 
 def _aimed(turn: Floats, own: Floats, direction: Floats) -> Floats:
-    """Turned as little as points one of its own directions that way."""
+    """Adjust `turn` by the least rotation that points its local axis `own` along `direction`."""
     return times(between(rotate(turn, own), direction), turn)
 
 
@@ -154,7 +158,7 @@ def _snapped(offset: Floats) -> Floats:
 
 
 def _lift(skeleton: Floats, soles: Floats) -> Floats:
-    """What puts the soles on the floor when the skeleton is on it, and never under it."""
+    """Return the lift that puts the soles on the floor when the skeleton is, and never below."""
     if abs(skeleton.min()) > ON_FLOOR:  # the user has set another floor
         return np.zeros_like(soles)
     return np.maximum(-np.median(soles[skeleton < skeleton.min() + ON_FLOOR]), -soles)

@@ -1,4 +1,4 @@
-"""The unit and the up axis of a file that states neither."""
+"""Guessing the unit and the up axis of a file that states neither."""
 
 import math
 
@@ -27,7 +27,7 @@ AXES |= {f"-{name}": _OVER @ axes for name, axes in AXES.items()}
 
 
 def metres_in(units: str) -> float:
-    """A unit's name, or its length in metres."""
+    """Return a unit's length in metres, given its name or that length as text."""
     name = SPELLINGS.get(units.lower(), units.lower())
     try:
         metres = UNITS.get(name) or float(name)
@@ -45,14 +45,14 @@ def axis_named(up: str) -> str:
 
 
 def units_of_person(height: float) -> str:
-    """The unit that makes this most like a person's height or, if none does, a length in metres."""
+    """Guess the unit that makes this a person's height. If none does, give a length in metres."""
     name = min(UNITS, key=lambda name: abs(math.log(height * UNITS[name] / USUAL_HEIGHT)))
     least, most = HEIGHTS
     return name if least <= height * UNITS[name] <= most else f"{USUAL_HEIGHT / height:.3g}"
 
 
 def units_of_thing(size: float) -> str:
-    """Nothing tells, so it is the commonest unit that gives a figure of a size to be seen."""
+    """Guess a non-human figure's unit: the commonest one that gives it a size within SIZES."""
     least, most = SIZES
     return next(
         (name for name in ("cm", "m", "dm", "mm") if least <= size * UNITS[name] <= most), "cm"
@@ -60,9 +60,9 @@ def units_of_thing(size: float) -> str:
 
 
 def up_of(humanoid: Humanoid) -> str:
-    """The frames tell if it mostly stands in them, and a rest pose that stands tells too.
+    """Guess the up axis, from the frames if the figure mostly stands, or from its rest pose.
 
-    They differ for a swimmer, and for a rig that is turned at its root. Only the second has its
+    The two differ for a swimmer, and for a rig that is turned at its root. Only the second has its
     feet at a height of about 0.
     """
     places = humanoid.sampled

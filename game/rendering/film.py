@@ -40,7 +40,7 @@ PLUNGE = 0.35  # s after the entry, when a diver is wholly under water
 
 
 def check(output: Path, size: tuple[int, int], at: float | None, speed: float | None) -> None:
-    """Refuse what no motion could put right."""
+    """Refuse an output, size, moment or speed that is invalid whatever the motion."""
     if output.suffix.lower() not in SUFFIXES:
         raise BadInput(f"cannot render to {output}: the name must end in {', '.join(SUFFIXES)}")
     if not all(SMALLEST <= side <= LARGEST for side in size):
@@ -144,7 +144,7 @@ def draw_svg(
     director: Director,
     overlays: Overlays,
 ) -> None:
-    """With no OpenGL. Unless a line style is chosen or usual, it is `outline`."""
+    """Write one moment as an SVG, with no OpenGL. The `skin` style is drawn as `outline`."""
     protect_inputs(output, motion, overlays.ghost)
     if director.style_for(motion) == Style.SKIN:
         director = replace(director, style=Style.OUTLINE)
@@ -161,7 +161,7 @@ def screenshot(renderer: Renderer, output: Path) -> None:
 
 
 def _telling(motion: Motion, director: Director, overlays: Overlays) -> float:
-    """The moment that shows most. A strobe is whole only at the end of its flight."""
+    """Choose the moment for a still. A strobe is whole only at the end of its flight."""
     performer = motion.performers[director.performer]
     start, end = flight_of(motion, performer)
     if director.shot == "underwater" and motion.first("entry", performer):

@@ -13,7 +13,10 @@ LOGO_SIZE = (1024, 512)  # pixels, at most
 
 
 def fonts_of(show: Show, library: Library, source: Source) -> tuple[list[str], list[str]]:
-    """The show's own come first, then the window's Roboto, DejaVu Sans and the system's."""
+    """Return the plain and the bold font files that a show needs.
+
+    The show's own come first, then the window's Roboto, DejaVu Sans and the system's.
+    """
     own = [file for name in show.fonts if (file := library.beside(Show, source.path, name))]
     plain = [*own, roboto("Regular"), dejavu("Regular")]
     bold = [*own, roboto("Bold"), dejavu("Bold")]

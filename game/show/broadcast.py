@@ -1,4 +1,4 @@
-"""A show from frame to frame. It has no window and no wall clock, so a film is the same show."""
+"""Running a show frame by frame. It has no window or wall clock, so a film is the same show."""
 
 import gc
 import logging
@@ -19,12 +19,12 @@ from divesim.game.show.visit import Visit
 
 log = logging.getLogger(__name__)
 
-MOST_TRIES = 2  # at a dive that the process does not survive
-HURRY = 1.0  # s to a frame of the warm-up
+MOST_TRIES = 2  # at a dive that crashes the process, before it is skipped
+HURRY = 1.0  # s of the show in each frame of the warm-up
 
 
 class Broadcast(Closing):
-    """It is over once `record` has `until` dives played."""
+    """A running show. It is over once `record` has `until` dives played."""
 
     def __init__(
         self, programme: Programme, renderer: Renderer, record: Record, until: float = math.inf
@@ -38,7 +38,7 @@ class Broadcast(Closing):
         self._script = self._running_order()
 
     def frame(self, seconds: float) -> None:
-        """Move on by this long, and draw."""
+        """Advance the show by `seconds`, and draw it."""
         studio = self.studio
         studio.now += seconds
         try:
@@ -52,11 +52,11 @@ class Broadcast(Closing):
         studio.draw()
 
     def press(self) -> None:
-        """A visitor's button."""
+        """Handle a visitor's button press."""
         self._visit.press() if self._visit else self._welcome()
 
     def step(self, by: int) -> None:
-        """A visitor's arrow."""
+        """Handle a visitor's arrow key."""
         self._visit.step(by) if self._visit else self._welcome()
 
     def warm_up(self) -> None:
@@ -98,7 +98,10 @@ class Broadcast(Closing):
             yield from cover(self.studio, record, inviting=bool(self._programme.choices))
 
     def _welcome(self) -> None:
-        """The dive that they interrupt is shown again afterwards, unless it has been judged."""
+        """Start a visitor's turn.
+
+        The interrupted dive is shown again later, unless it was judged.
+        """
         if self._programme.choices:
             self._record.tries = 0
             self._visit, self._script = Visit(self.studio, self._record), self._running_order()
@@ -124,7 +127,7 @@ class Broadcast(Closing):
 
 
 def _dress_rehearsal(studio: Studio) -> Script:
-    """Each skin and each venue, and then all of the dive that asks most."""
+    """Build each skin, draw each venue, and then present the most demanding dive in full."""
     programme = studio.programme
     turns = (*programme.turns, *programme.choices)
     for diver in {setup.diver for turn in turns for setup in turn.setups}:

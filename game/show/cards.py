@@ -1,4 +1,4 @@
-"""The look of the broadcast. Each card is a few pieces; `graphics` explains the units."""
+"""The cards of a broadcast. Each is a few pieces; `graphics` explains the units."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -37,7 +37,7 @@ class Cards:
         self._logo = programme.logo or _waves(self.panel if self.text == PAPER else INK)
 
     def banner(self) -> Iterator[Piece]:
-        """The show's title, large."""
+        """Yield the show's title as a large banner."""
 
         def paint(canvas: Canvas) -> None:
             canvas.box(0, 0, BAND, 240, self.panel, "lr")
@@ -57,7 +57,7 @@ class Cards:
         )
 
     def badge(self, line: str) -> Iterator[Piece]:
-        """In the top left corner."""
+        """Yield the logo, the show's title and one more line, for the top left corner."""
         plain, bold = self._graphics.faces
         room = min(max(bold.width(self._show.title, 30), plain.width(line, 24)), 520)
 
@@ -71,7 +71,7 @@ class Cards:
         yield Piece((MARGIN, MARGIN), (room + 160, 84), paint)
 
     def tag(self, words: str, live: bool = False) -> Iterator[Piece]:
-        """In the top right corner."""
+        """Yield a short tag, such as LIVE, for the top right corner."""
         width = self._graphics.faces[1].width(words, 28) + 72
         ground, ink = (RED, PAPER) if live else (self.accent, self.on_accent)
 
@@ -82,7 +82,7 @@ class Cards:
         yield Piece((self._graphics.width - MARGIN - width, MARGIN), (width, 52), paint, 0, (40, 0))
 
     def title(self, turn: Turn, standing: str) -> Iterator[Piece]:
-        """Who dives next, and what."""
+        """Yield the card that says who dives next, and which dive."""
         top, dive = self.foot - 176, turn.dive
         kind = dive.place.kind
         place = f"{dive.place.height:g} m {'synchronised' if len(turn.setups) > 1 else kind}"
@@ -98,7 +98,7 @@ class Cards:
         yield self._figure(top, 176, "DIFFICULTY", turn.difficulty_text, 0.3, bright=False)
 
     def marks(self, turn: Turn, result: Result) -> Iterator[Piece]:
-        """They come up one by one, and those that do not count are struck out."""
+        """Yield the card of marks. They appear one by one, and dropped ones are struck out."""
         pair = turn.judges in SYNCHRONISED
         top, width = self.foot - 246, BAND - 220
         sizes = [size for size, _ in PANELS[turn.judges]]
@@ -134,7 +134,7 @@ class Cards:
     def table(
         self, heading: str, note: str, rows: Sequence[Row], slide: bool = True
     ) -> Iterator[Piece]:
-        """A long one keeps its head, and its marked row."""
+        """Yield a table. A long one is cut to its first rows and its marked row."""
         beyond = [row for row in rows[MOST_ROWS:] if row.marked][:1]
         rows = [*rows[: MOST_ROWS - len(beyond)], *beyond]
         top = max((self._graphics.height - 128 - ROW * len(rows)) / 2, 160)
@@ -180,7 +180,7 @@ class Cards:
         yield Piece((self.left, self.foot - above - height), (BAND, height), paint, 0.1, (0, 30))
 
     def prompt(self, words: str, size: float = 36, above: float = 0) -> Iterator[Piece]:
-        """One line, in the middle of the picture's foot."""
+        """Yield one line of text, centred at the foot of the picture."""
         width, height = min(self._graphics.faces[1].width(words, size) + 3 * size, BAND), 1.9 * size
 
         def paint(canvas: Canvas) -> None:
@@ -193,7 +193,7 @@ class Cards:
         yield Piece(corner, (width, height), paint, 0, (0, 24))
 
     def wipe(self) -> Piece:
-        """It crosses the whole picture, and hides a cut."""
+        """Return the wipe, which crosses the whole picture to hide a cut."""
         height = self._graphics.height
         width = self._graphics.width + height / 2 + 240
 
@@ -238,14 +238,14 @@ class Cards:
 
 
 def _colours(canvas: Canvas, diver: Diver, left: float, top: float, height: float) -> None:
-    """A competitor's suit, with a stripe of its trim and one of the cap."""
+    """Paint a competitor's suit colour, with a stripe of its trim and one of the cap."""
     canvas.box(left - 3, top - 2, 1.45 * height + 6, height + 4, PAPER, "lr")
     for start, colour in ((0, diver.suit), (0.8, diver.trim), (0.93, diver.cap)):
         canvas.box(left + start * height, top, (1.45 - start) * height, height, colour, "lr")
 
 
 def _waves(colour: str) -> Image.Image:
-    """The logo of a show that has none."""
+    """Draw the default logo, for a show that has none."""
     image, x = Image.new("RGBA", (512, 384), colour + "00"), np.linspace(24, 488, 60)
     for y in (72, 192, 312):
         middle = y + 30 * np.sin((x - 24) / 464 * 4 * np.pi)

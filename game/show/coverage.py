@@ -1,4 +1,4 @@
-"""How one dive is covered: its title, the dive, two replays, the marks and the standings."""
+"""The sequence for one dive: its title, the dive, two replays, the marks and the standings."""
 
 import random
 from collections.abc import Generator
@@ -15,19 +15,19 @@ from divesim.game.show.record import Record
 from divesim.game.show.scenes import Again, Live, Result
 from divesim.game.show.studio import Script, Studio
 
-# All in seconds. Those of a replay are the dive's own.
+# All in seconds. A replay's are in the dive's time, not the show's.
 HUSH = 1.6  # from the end of the title until the diver starts
-CUT_BEFORE = 1.4  # the take-off and any hurdle, to the camera for the flight
+CUT_BEFORE = 1.4  # how long before the take-off, and any hurdle, the flight camera takes over
 LINGER = 0.6  # after the judges have seen the splash
 RUN_IN, RUN_OUT = 0.35, 0.4  # of the first replay, before the take-off and after the entry
 ENTRY_IN, ENTRY_OUT = 0.1, 0.95  # of the second, about the entry
 GLANCE, READING = 1.5, 0.055  # for a caption, and for each of its letters
-CLOSE = 0.4  # of the flight, before a replay draws back to show the strobe
+CLOSE = 0.4  # the share of the flight before a replay draws back to show the strobe
 INVITATION = "Press SPACE or any button to dive"
 
 
 def cover(studio: Studio, record: Record, inviting: bool) -> Script:
-    """The next dive of the running order, which is recorded as soon as it is judged."""
+    """Present the next dive of the running order, and record it as soon as it is judged."""
     programme, played = studio.programme, record.played
     show, turn = programme.show, programme.turn(played)
     graphics, cards, seconds = studio.graphics, studio.cards, show.seconds
@@ -76,7 +76,7 @@ def cover(studio: Studio, record: Record, inviting: bool) -> Script:
 
 
 def judging(studio: Studio, live: Live, seed: int) -> Generator[None, None, Result]:
-    """Waits for the judges to see the splash. The crowd does not."""
+    """Wait until the judges have seen the splash, and return the result. The crowd reacts first."""
     while not all(attempt.splash.age > 0.3 or attempt.finished for attempt in live.attempts):
         yield
     sounds.react(studio.mixer, median(live.result(seed).marks), studio.crowd)
@@ -91,7 +91,7 @@ def _label(studio: Studio, turn: Turn, tag: str) -> None:
 
 
 def _intros(turn: Turn, least: float) -> list[tuple[str, float]]:
-    """The captions over the title card, each with its seconds."""
+    """Return the captions over the title card, each with its seconds."""
     texts = [caption.text for caption in turn.slot.captions if caption.at == "title"]
     return [(text, max(_reading_time(text), least)) for text in texts] or [("", least)]
 
@@ -131,7 +131,7 @@ def _replays(studio: Studio, live: Live, flight_shot: str, entry_shot: str) -> S
 
 
 def _stops(turn: Turn, footage: Motion) -> list[tuple[float, str]]:
-    """Where the replay stops for a caption."""
+    """Return the times at which the replay stops for a caption, each with its text."""
     captions = (caption for caption in turn.slot.captions if caption.at != "title")
     return sorted((when(footage, each.at) + each.after, each.text) for each in captions)
 

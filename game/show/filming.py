@@ -25,7 +25,7 @@ def film(
     mute: bool,
     progress: Callable[[float], None],
 ) -> None:
-    """With no `rounds`, the whole show once. It leaves the screen's standings alone."""
+    """Film a show: with no `rounds`, all of it once. The saved standings are left alone."""
     record = Record()
     dives = programme.after_rounds(0, rounds) if rounds else len(programme.turns)
     with replacing(output) as path, headless_context() as context:

@@ -31,7 +31,10 @@ class Canvas:
     def box(
         self, left: float, top: float, width: float, height: float, colour: str, slant: str = ""
     ) -> None:
-        """`slant` names the edges that lean: "l", "r" or both. A colour may be #rrggbbaa."""
+        """Fill a box.
+
+        `slant` names the edges that lean: "l", "r" or both. A colour may be #rrggbbaa.
+        """
         x, y, right, bottom = (
             round(self._unit * at) for at in (left, top, left + width, top + height)
         )
@@ -58,7 +61,7 @@ class Canvas:
         room: float = np.inf,
         bold: bool = True,
     ) -> None:
-        """`at` is level with the middle of the capitals. It shrinks to fit its room."""
+        """Draw text, shrunk to fit `room`. `at` is level with the middle of the capitals."""
         face, unit = self._faces[bold], self._unit
         ink, baseline = face.ink(text, size * unit)
         if ink.width > room * unit:
@@ -71,7 +74,7 @@ class Canvas:
     def picture(
         self, picture: Image.Image, left: float, top: float, width: float, height: float
     ) -> None:
-        """As large as fits that box, and in the middle of it."""
+        """Draw a picture as large as fits this box, and centred in it."""
         scale = self._unit * min(width / picture.width, height / picture.height)
         fitted = picture.resize(
             [max(round(side * scale), 1) for side in picture.size], reducing_gap=2
@@ -102,7 +105,7 @@ class _Card:
 
 
 class Graphics:
-    """Each slot holds one card. Later cards lie over earlier ones."""
+    """The cards on screen, one to a slot. Later cards lie over earlier ones."""
 
     def __init__(
         self, faces: tuple[Typeface, Typeface], size: tuple[int, int], clock: Callable[[], float]

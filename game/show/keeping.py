@@ -1,4 +1,4 @@
-"""The process that a person starts. It keeps the show running in another.
+"""The supervisor process, which runs the show in another process and restarts it.
 
 It loads none of the simulation, so little can go wrong with it.
 """
@@ -20,7 +20,7 @@ LOG_SIZE = 1_000_000  # bytes in each of two files
 
 @dataclass(frozen=True)
 class Booking:
-    """What the command line asks for."""
+    """The options of `divesim show`."""
 
     name: str
     content: list[Path] | None
@@ -35,7 +35,7 @@ class Booking:
 
 
 def folder() -> Path:
-    """Holds each show's record, and the logs."""
+    """Return the folder that holds each show's record, and the logs."""
     return folders.settings() / "shows"
 
 
@@ -54,7 +54,7 @@ def _work(booking: Booking, lifeline: Lifeline) -> None:
 
 @contextmanager
 def _logged(name: str) -> Iterator[None]:
-    """One file for each process, since Windows cannot rename a file that another has open."""
+    """Log to this file. Each process has its own, since Windows cannot rename an open file."""
     handler: logging.Handler = logging.NullHandler()
     with suppress(OSError):
         folder().mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
-"""The check before a show. It reads, solves and rehearses all that the show will need.
+"""Preparing a show: reading, solving and previewing all that it will need.
 
-What it gives stands alone, so a file that is broken afterwards changes nothing.
+The programme is self-contained, so a file that is broken afterwards changes nothing.
 """
 
 import hashlib
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 LANES = (-0.75, 0.75)  # m, of a synchronised pair
 PAIR_ROOM = 2.5  # m of a platform's width
-THINNING = 10  # steps to a frame of a guide
+THINNING = 10  # simulation steps to each frame of a guide motion
 VISITOR = "Visitor"
 
 
@@ -44,7 +44,7 @@ class Turn:
     round: int
     judges: int
     setups: tuple[Setup, ...]  # one diver's, or a pair's
-    guide: Motion  # a rehearsal, from which the cameras know where the divers will go
+    guide: Motion  # a preview run, from which the cameras know where the divers will go
     difficulty: Difficulty
 
     @property
@@ -62,7 +62,7 @@ class Turn:
 
     @property
     def opening(self) -> int | None:
-        """The state that a visitor's button ends, if the dive has a tuck or a pike to open."""
+        """The index of the state that a visitor's button ends, if it has a tuck or a pike."""
         folded = self.dive.number.position in (Position.TUCK, Position.PIKE)
         timed = (
             at for at, state in enumerate(self.dive.states) if state.until.spin_left is not None
@@ -75,14 +75,14 @@ class Programme:
     name: str
     show: Show
     turns: tuple[Turn, ...]  # in running order
-    choices: tuple[Turn, ...]  # a visitor's
+    choices: tuple[Turn, ...]  # the dives that a visitor is offered
     fonts: tuple[list[str], list[str]]  # plain and bold
     logo: Image.Image | None
     left_out: int
 
     @property
     def fingerprint(self) -> str:
-        """Standings belong to one running order, with one set of difficulties."""
+        """A hash of the running order and its difficulties, to which saved standings belong."""
         order = [(turn.round, turn.name, turn.slot.dive, turn.difficulty) for turn in self.turns]
         return hashlib.sha256(repr(order).encode()).hexdigest()[:16]
 
@@ -95,7 +95,7 @@ class Programme:
         )
 
     def after_rounds(self, played: int, rounds: int) -> int:
-        """How many dives will have been played when this many more rounds are over."""
+        """Return how many dives will have been played when this many more rounds are over."""
         whole, rounds = divmod(rounds, len({turn.round for turn in self.turns}))
         if whole and not rounds:  # the last may have been begun already
             whole, rounds = whole - 1, len({turn.round for turn in self.turns})
@@ -113,7 +113,10 @@ def prepare(
     seed: int | None = None,
     visitors: bool = True,
 ) -> Programme:
-    """A fault in the show's own file stops it. A dive that cannot be done is left out."""
+    """Build a show's programme.
+
+    A fault in the show's own file raises BadInput. A dive that cannot be done is left out.
+    """
     path = library.file(Show, name)
     show = library.one(Show, path)
     source = parse(read_text(path), path)
@@ -160,7 +163,7 @@ class _Coach:
         self._rehearsed: dict[tuple[str, Place | None, str], tuple[Setup, Motion]] = {}
 
     def turn(self, slot: Slot, index: int) -> Turn:
-        """In that round or, for -1, a visitor's."""
+        """Make a slot's turn in the round with this index, or a visitor's turn for -1."""
         round_ = self._show.rounds[index] if index >= 0 else Round(name=VISITOR)
         who = self._competitors[str(slot.by)] if index >= 0 else self._visitor
         divers = (who.diver, who.partner or who.diver) if round_.synchronised else (who.diver,)
@@ -184,7 +187,7 @@ class _Coach:
         return turn
 
     def easiest(self, turns: tuple[Turn, ...]) -> Iterator[Turn]:
-        """Of the show's own dives, those that a visitor can choose."""
+        """Yield the easiest of the show's own dives that a visitor can perform."""
         # By each dive's own difficulty, which a visitor gets even if its round fixes another.
         rated = [
             (degree.value, turn)
@@ -214,7 +217,7 @@ class _Coach:
 
 
 def when(motion: Motion, moment: str) -> float:
-    """The time of the first diver's "takeoff" or "entry", or that a state of this name begins."""
+    """Return the time of the first diver's first event of a kind, such as "takeoff" or "entry"."""
     first = motion.performers[0].name
     mine = (event for event in motion.events if event.performer == first)
     return next(event.time for event in mine if moment == (event.name or event.kind))
@@ -223,7 +226,10 @@ def when(motion: Motion, moment: str) -> float:
 def _together(
     rehearsals: list[tuple[Setup, Motion]], who: Competitor
 ) -> tuple[tuple[Setup, ...], Motion]:
-    """In the competitor's colours, side by side, and timed to take off as one."""
+    """Combine the divers' previews into their setups and one guide motion.
+
+    They wear the competitor's colours, stand side by side, and are timed to take off as one.
+    """
     looks = who.model_dump(include={"suit", "trim", "cap", "skin"}, exclude_none=True)
     takeoff = max(when(motion, "takeoff") for _, motion in rehearsals)
     lead = rehearsals[0][1]

@@ -1,4 +1,4 @@
-"""What outlives the process: the place in the running order, the standings and the day's best."""
+"""A show's saved state: its place in the running order, the standings and the day's best."""
 
 import logging
 import time
@@ -28,11 +28,11 @@ class Record(BaseModel):
     fingerprint: str = ""  # of the programme
     saved: float = 0.0  # s since 1970
     played: NonNegativeInt = 0  # dives, over all the times that the show has come round
-    tries: int = 0  # at the next one
+    tries: int = 0  # times that the next dive has been started
     scores: dict[str, list[float]] = {}
     muted: bool = False
     day: str = ""
-    visitors: int = 0  # dives by them on that day
+    visitors: int = 0  # visitors' dives on that day
     best: list[Best] = []
     _path: Path | None = PrivateAttr(None)  # with none, as for a film, nothing is written
 
@@ -49,19 +49,19 @@ class Record(BaseModel):
         return record
 
     def resume(self, fingerprint: str) -> None:
-        """Carry on only with the same programme, and after a short break."""
+        """Reset the running order, unless the programme is the same and the break was short."""
         if fingerprint != self.fingerprint or time.time() - self.saved > INTERVAL:
             self.fingerprint, self.played, self.tries, self.scores = fingerprint, 0, 0, {}
 
     def advance(self, name: str, score: float | None) -> None:
-        """With no score, the dive was skipped."""
+        """Record a dive's score, or None if it was skipped, and move on to the next."""
         if score is not None:
             self.scores.setdefault(name, []).append(score)
         self.played, self.tries = self.played + 1, 0
         self.save()
 
     def standings(self) -> list[tuple[int, str, float]]:
-        """Each competitor's rank, name and total. Equal totals share a rank."""
+        """Return each competitor's rank, name and total. Equal totals share a rank."""
         totals = {name: round(sum(scores), 2) for name, scores in self.scores.items()}
         ranked = sorted(totals.items(), key=lambda item: -item[1])
         return [

@@ -27,15 +27,15 @@ from divesim.game.viewing.replay import Replay
 from divesim.game.viewing.shots import SHOTS
 from divesim.game.viewing.subject import Take
 
-# A diver's form on the day.
+# How a diver varies from one dive to the next.
 WEIGHT = 0.02  # the most that their mass is off, which is what techniques are verified for
 MISJUDGED = 7.0  # degrees, the standard deviation of the entry angle that they open for
-OUT_OF_STEP = 0.025  # s, and that of the moment at which each of a pair starts
+OUT_OF_STEP = 0.025  # s, the standard deviation of when each diver of a pair starts
 
 
 @dataclass
 class Operator(Director):
-    """Keeps a pair in the picture, and can draw back from any shot to the whole dive."""
+    """A camera director that keeps a pair in the picture, and can widen to the whole dive."""
 
     lane: float = 0.0  # m, of the diver whom the shots follow
     delay: float = 0.0  # s by which the world runs behind its guide
@@ -52,7 +52,7 @@ class Operator(Director):
             )
 
     def portrait(self, facing: int, progress: float) -> None:
-        """Closer, from the side of the diver's face, and drifting round."""
+        """Take a close shot from the side that the diver faces, drifting round with `progress`."""
         self.take("follow")
         # From behind, the rails would hide one of a pair.
         self.turn = (0.75 if facing > 0 or self.lane else -0.5) - 0.2 * facing * progress
@@ -80,7 +80,7 @@ class Result:
 
 class Scene:
     world: World
-    speed = 1.0  # of its time, against the show's
+    speed = 1.0  # the scene's seconds in each second of the show
 
     def __init__(self, turn: Turn) -> None:
         self.turn, self.operator = turn, Operator(lane=turn.setups[0].lane)
@@ -93,7 +93,11 @@ class Scene:
 
 
 class Live(Scene):
-    """The divers stand ready for `wait` seconds. With no `chance`, they dive as they rehearsed."""
+    """A dive that is being simulated.
+
+    The divers first stand ready for `wait` seconds. With no `chance`, they dive exactly as in the
+    preview.
+    """
 
     def __init__(self, turn: Turn, wait: float, chance: random.Random | None) -> None:
         super().__init__(turn)
@@ -103,13 +107,13 @@ class Live(Scene):
         self.world = self.attempts[0].world
 
     def dress(self, renderer: Renderer) -> None:
-        """The second half of making one, which is for another frame."""
+        """Add any partner and the picture. This is separate so that it can take another frame."""
         for partner in self.turn.setups[1:]:
             self._join(partner)
         Picture(self.world, self.turn.guide, renderer, self.operator, Overlays())
 
     def until(self, moment: str) -> float:
-        """Seconds to go, by the rehearsal."""
+        """Return the seconds left until a time in the guide motion."""
         return self.operator.delay + when(self.turn.guide, moment) - self.world.moment
 
     @property
@@ -134,7 +138,7 @@ class Live(Scene):
         return Result(marks, score, performances[0], [*remarks, ""][0])
 
     def footage(self) -> Generator[None, None, Motion]:
-        """All that has happened so far. It takes a frame for each diver."""
+        """Return the motion so far. It takes a frame for each diver."""
         motions = []
         for attempt in self.attempts:
             motions.append(staged(attempt, attempt.setup))
@@ -160,7 +164,7 @@ class Live(Scene):
 
 
 class Again(Scene):
-    """Part of a dive's footage. Its water runs again from the poses."""
+    """A replay of part of a dive's footage. Its water is simulated again from the poses."""
 
     def __init__(self, turn: Turn, footage: Motion, start: float, end: float) -> None:
         super().__init__(turn)

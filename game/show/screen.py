@@ -38,7 +38,10 @@ INSTEAD = "film the show with `divesim show -o show.mp4`"
 
 
 def present(booking: Booking, lifeline: Lifeline) -> None:
-    """The first run checks the show. Later ones inherit it, and read no content."""
+    """Run the show on screen.
+
+    The first run prepares the programme. A restart gets it from the watchdog, and reads no content.
+    """
     screens = monitors(INSTEAD)
     if lifeline.inheritance:
         programme, until = pickle.loads(lifeline.inheritance)

@@ -47,7 +47,7 @@ def bank() -> Bank:
         return noise(seconds, spectrum, chance) * np.exp(-time / life) * (1 - np.exp(-time / 0.002))
 
     def many(count: int, grains: list[Samples], *spectrum: tuple[float, float]) -> Samples:
-        """A loop in two channels, each of its own grains."""
+        """Make a stereo loop of scattered grains, with different ones in each channel."""
         tracks = []
         for _ in range(2):
             laid = [grains[at % len(grains)] * chance.random() ** 2 for at in range(count)]
@@ -55,12 +55,12 @@ def bank() -> Bank:
         return np.column_stack(tracks)
 
     def drips(lowest: float, highest: float) -> list[Samples]:
-        """A bubble rings at Minnaert's frequency, and sharpens as it nears the surface."""
+        """Make bubble sounds. Each rings at Minnaert's frequency, rising near the surface."""
         pitches = np.geomspace(lowest, highest, 40).tolist()
         return [ring(60 / pitch, pitch, 12 / pitch, pitch / 90) for pitch in pitches]
 
     def voices(seconds: float, tune: list[float], *vowel: tuple[float, float]) -> Samples:
-        """Many throats along one tune, given as shares of each one's own pitch."""
+        """Make many voices that follow one tune, given as multiples of each one's pitch."""
         time, channels = times(seconds), []
         melody = np.interp(time, np.linspace(0, seconds, len(tune)), tune).astype(np.float32)
         for _ in range(2):
@@ -119,7 +119,7 @@ def bank() -> Bank:
 
 
 class Microphones(esper.Processor):
-    """Hears one world's boards and entries. At a `pitch` below 1, it is for slow motion."""
+    """Plays the sounds of one world's boards and entries. A `pitch` below 1 is for slow motion."""
 
     def __init__(self, mixer: Mixer, pitch: float) -> None:
         self._mixer, self._pitch = mixer, pitch
@@ -152,7 +152,10 @@ class Microphones(esper.Processor):
 
 
 def hear_water(mixer: Mixer, pitch: float, immersed: bool) -> None:
-    """Once a frame, from the current world. Loudness goes as the root of the number of sources."""
+    """Set the loudness of spray and bubbles from the current world.
+
+    Call it once a frame. Loudness goes as the square root of the number of sources.
+    """
     [(_, (drops, bubbles))] = esper.get_components(Particles, Bubbles)
     falling = np.count_nonzero(drops.velocity[: drops.count, 2] < 0)
     mixer.hold(bank().rain, (falling / MANY_DROPS) ** 0.5 * (0.2 if immersed else 1.6), pitch)
@@ -162,7 +165,7 @@ def hear_water(mixer: Mixer, pitch: float, immersed: bool) -> None:
 
 
 def react(mixer: Mixer, mark: float, crowd: float) -> None:
-    """To a dive of about this mark, from 0 to 10."""
+    """Play the crowd's reaction to a dive of about this mark, from 0 to 10."""
     sounds = bank()
     for sound, marks in ((sounds.applause, (1, 9)), (sounds.cheer, (7, 9)), (sounds.groan, (5, 1))):
         share = (mark - marks[0]) / (marks[1] - marks[0])

@@ -18,7 +18,7 @@ from divesim.game.rules.scoring import MOST_DIFFICULTY, SYNCHRONISED
 
 MOST_COMPETITORS = 100
 MOST_ROUNDS, MOST_DIVES = 50, 100  # in a show, and in a round
-MOST_CHOICES = 6  # of a visitor's
+MOST_CHOICES = 6  # dives that a visitor is offered
 
 _ONE_LINE = AfterValidator(lambda text: " ".join(text.split()))
 Name = Annotated[str, Field(max_length=60, pattern=r"\S"), _ONE_LINE]
@@ -42,7 +42,7 @@ class Palette(Spec):
 
 
 class Cameras(Spec):
-    """Dives take turns through each list."""
+    """The cameras for each part of a dive. Successive dives cycle through each list."""
 
     approach: Shots = ("wide", "front")  # until just before the take-off
     flight: Shots = ("follow", "judge")  # from then on
@@ -51,7 +51,7 @@ class Cameras(Spec):
 
 
 class Seconds(Spec):
-    """For which each part is shown. 0 leaves it out."""
+    """How many seconds each part is shown for. 0 leaves it out."""
 
     opening: Pause = 4  # the show's title, and then each round's start list
     title: Pause = 4  # before each dive
@@ -131,7 +131,7 @@ class Show(FileSpec):
     rounds: tuple[Round, ...] = Field(alias="round", min_length=1, max_length=MOST_ROUNDS)
 
     def order(self, index: int) -> Iterator[tuple[Keys, Slot]]:
-        """A round's dives, each with where it is written: the competitors' lists, then its own."""
+        """Yield a round's dives with their keys in the file: competitors' lists, then its own."""
         for at, competitor in enumerate(self.competitors):
             if index < len(competitor.dives):
                 slot = Slot(by=competitor.name, dive=competitor.dives[index])

@@ -1,4 +1,4 @@
-"""What is on air: one scene, the cards over it and the sound, on the show's own clock.
+"""Presenting one scene, the cards over it and the sound, on the show's own clock.
 
 Scripts are generators that yield once for each frame. One does at most one costly thing between
 two yields, so that no frame is late while the next scene is made.
@@ -65,11 +65,11 @@ class Studio:
         return scene
 
     def cut(self, scene: Scene) -> None:
-        """Scenes that are off air stand still."""
+        """Put a scene on air. The others stand still."""
         self.scene = scene
 
     def wipe(self, scene: Scene) -> Script:
-        """Cut behind the logo."""
+        """Cut to a scene behind a wipe of the logo."""
         self.graphics.clear()
         if self.scene:
             self._wiped = self.now
@@ -77,14 +77,14 @@ class Studio:
         self.cut(scene)
 
     def strike(self, *kept: Scene) -> None:
-        """Close every other scene."""
+        """Close every scene except those `kept`."""
         for scene in self._made:
             if scene not in kept:
                 scene.world.close()
         self._made = list(kept)
 
     def wait(self, seconds: float, each: Callable[[float], object] = lambda share: None) -> Script:
-        """`each` is given the share that has passed, and can end the wait by returning True."""
+        """Yield for `seconds`. `each` gets the share that has passed, and returns True to stop."""
         began = self.now
         while self.now - began < seconds - 1e-6 and each((self.now - began) / seconds) is not True:
             yield

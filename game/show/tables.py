@@ -64,7 +64,7 @@ def show_best(studio: Studio, record: Record, new: Best | None = None) -> None:
 
 
 def _sweep(studio: Studio, live: Live, seconds: float) -> Script:
-    """The venue from a crane, behind a table."""
+    """Sweep the camera over the venue as from a crane, behind a table."""
 
     def move(share: float) -> None:
         live.operator.take("wide")

@@ -19,7 +19,7 @@ IDLE = 15.0  # s with no key, after which the visitor has left
 LONGEST_CHOICE = 90.0  # s, for a gamepad whose stick drifts
 READY = 2.0  # s before the diver starts
 RESULT = 4.0  # s for the marks, and again for the table
-GOOD = 0.02  # s either side of the rehearsal's opening, as the meter marks it
+GOOD = 0.02  # s either side of the preview's opening, as the meter marks it
 CLEAN, FLAT = 15, 50  # degrees from vertical
 
 
@@ -120,13 +120,13 @@ class Visit:
             yield from self._linger()
 
     def _linger(self) -> Script:
-        """A press moves on, but not one that was only late."""
+        """Hold a result on screen. A press skips only the second half, so a late one does not."""
         yield from self._studio.wait(RESULT / 2)
         self._pressed = False
         yield from self._studio.wait(RESULT / 2, lambda _: self._pressed)
 
     def _meter(self, turn: Turn) -> Iterator[Piece]:
-        """The flight from left to right, with the moment at which the diver would have opened."""
+        """Yield the timing meter: the flight from left to right, marking when to open."""
         cards, moments = self._studio.cards, ("takeoff", _after_opening(turn), "entry")
         takeoff, opening, entry = (when(turn.guide, moment) for moment in moments)
         scale = BAND / (entry - takeoff)
@@ -151,9 +151,9 @@ def _after_opening(turn: Turn) -> str:
 
 
 def _hand_over(live: Live) -> None:
-    """Take away the diver's own sense of when to open, so that it cannot save a late press.
+    """Leave the opening to the visitor, by removing the cue that would rescue a late press.
 
-    The states that follow keep the lengths that they had in the rehearsal.
+    The states that follow keep the lengths that they had in the preview.
     """
     turn, control = live.turn, live.attempts[0].control
     assert turn.opening is not None

@@ -49,7 +49,7 @@ PANEL_SHARE = 0.42  # of a small window's width or height, the most that one pan
 def open_window(
     request: Request, quality: Quality | None = None, style: Style | None = None
 ) -> None:
-    """Returns when the user closes it. A request that cannot be met stops before it opens."""
+    """Run the window until the user closes it. A bad request raises before it opens."""
     with ExitStack() as stack:
         with compiling_on_two_cores():
             viewer = stack.enter_context(closing(Viewer(request)))
@@ -69,7 +69,7 @@ class App:
     ) -> None:
         self._context = window_context()
         self._governor = Governor(tuple(Quality))
-        # An option holds for this run only.
+        # --quality holds for this run only.
         self._remembered_quality, self._option = remembered.quality, quality
         remembered.quality = quality or remembered.quality
         renderer = Renderer(self._context, settings.SMALLEST, remembered.quality or Quality.LOW)
@@ -97,7 +97,7 @@ class App:
         window.push_handlers(self)
 
     def tick(self, seconds: float) -> None:
-        """Draws only if something could look different, so a paused window costs nothing."""
+        """Update, and draw only if something could look different, so a pause costs nothing."""
         desk, viewer = self.desk, self.desk.viewer
         viewer.update(seconds)
         background = viewer.background
@@ -146,7 +146,7 @@ class App:
             self.desk.settings.size = round(width / window.scale), round(height / window.scale)
 
     def on_file_drop(self, _x: int, _y: int, paths: list[str]) -> None:
-        """A second file is the first one's ghost."""
+        """Open a dropped file, and a second one as its ghost."""
         for path, as_ghost in zip(paths, (False, True), strict=False):
             self.desk.viewer.open(Path(path), as_ghost)
 
@@ -179,7 +179,7 @@ class App:
         return widgets.printable(" | ".join(["DiveSim", *filter(None, parts)]))
 
     def _panels(self) -> Box:
-        """Draws those that are open, and gives the room that is left for the picture."""
+        """Draw the open panels, and return the room that is left for the picture."""
         shown = self.desk.settings
         rest = whole = Box(0, 0, *imgui.get_io().display_size)
         widest, tallest = PANEL_SHARE * whole.width, PANEL_SHARE * whole.height

@@ -60,7 +60,7 @@ class Background:
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """A Failure in the block goes on screen, and the window carries on."""
+        """Show any Failure in the block on screen, and carry on."""
         try:
             yield
         except Failure as failure:
@@ -92,5 +92,5 @@ def solved_again(setup: Setup, progress: Progress) -> Setup:
 
 
 def _eager(progress: Progress) -> Progress:
-    """Most searches use little of their budget, so the bar gives that part more of its length."""
+    """Stretch the start of a progress bar, because most searches use little of their budget."""
     return lambda share: progress(share**0.5)

@@ -47,7 +47,7 @@ class Browser:
             self._kind = self._found[0].kind
 
     def _search_field(self) -> int:
-        """Gives the rows by which Up and Down move the cursor."""
+        """Draw the search field, and return the rows by which Up and Down move the cursor."""
         if self._desk.searching:
             self._desk.searching = False
             self._search("")
@@ -81,7 +81,7 @@ class Browser:
                 self._row(row, row is lit)
 
     def _row(self, row: Row, lit: bool) -> None:
-        """Its right end is the button for a ghost."""
+        """Draw one row. Its right end is the button that shows it as a ghost."""
         corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
         clicked = imgui.selectable("##row", lit, 0, ImVec2(0, ROW))[0]
         offered = imgui.is_item_hovered() and row.kind in ("dive", "diver")

@@ -1,4 +1,4 @@
-"""All that the window can be told to do. The menus, the keys and the help are made from it."""
+"""The window's commands. The menus, the keys and the help are made from them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ def menus(desk: Desk) -> dict[str, Menu]:
 
 
 def escape(desk: Desk) -> None:
-    """Back out of one thing, and at last out of the program."""
+    """Close the innermost thing that is open or running or, with none left, quit."""
     background = desk.viewer.background
     if desk.dismiss():
         return
@@ -99,7 +99,7 @@ def _file(desk: Desk) -> Menu:
 
 
 def _play(desk: Desk) -> Menu:
-    player = desk.player  # whose timeline is a new one after each rerun
+    player = desk.player  # not its timeline, which is replaced at each rerun
 
     def change_speed(step: int) -> None:
         timeline = player.timeline
@@ -215,6 +215,6 @@ def _view(desk: Desk) -> Menu:
 
 
 def _toggle_full_screen(desk: Desk) -> None:
-    """Between frames, as it makes the window anew."""
+    """Toggle full screen between frames, because that recreates the window."""
     window = desk.window
     pyglet.clock.schedule_once(lambda _: window.set_fullscreen(not window.fullscreen), 0)

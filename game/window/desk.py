@@ -1,4 +1,4 @@
-"""What the panels and the commands share."""
+"""The state that the panels and the commands share."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -19,7 +19,7 @@ class Dialog(Protocol):
     title: str
 
     def draw(self) -> "Dialog | None":
-        """Returns what is to be on screen next: itself, another dialog or nothing."""
+        """Draw the dialog, and return what to show next: itself, another dialog or None."""
 
 
 def show(dialog: Dialog) -> Dialog | None:
@@ -44,7 +44,7 @@ def show(dialog: Dialog) -> Dialog | None:
 
 
 def field(hint: str, text: str, focus: bool) -> tuple[bool, str]:
-    """Whether Enter was pressed, and the text."""
+    """Draw a text field, and return whether Enter was pressed and the text."""
     if focus:
         imgui.set_keyboard_focus_here()
     imgui.set_next_item_width(WIDTH)
@@ -53,7 +53,7 @@ def field(hint: str, text: str, focus: bool) -> tuple[bool, str]:
 
 
 def answer(verb: str) -> bool | None:
-    """The last row of a dialog. True for the verb, False for Cancel, None until then."""
+    """Draw a dialog's buttons. Returns True for the verb, False for Cancel, or else None."""
     imgui.spacing()
     imgui.dummy(ImVec2(0, 0))
     widgets.to_the_right(2 * BUTTON + imgui.get_style().item_spacing.x)
@@ -66,7 +66,7 @@ def answer(verb: str) -> bool | None:
 
 @dataclass
 class Question:
-    """Only a click says yes, so that a stray Enter destroys nothing."""
+    """A confirmation dialog. Only a click says yes, so that a stray Enter destroys nothing."""
 
     title: str
     text: str
@@ -87,7 +87,7 @@ def replace_it(path: Path, then: Callable[[], None], otherwise: Dialog) -> Quest
 
 
 class FileDialog:
-    """Saves if it is given a name to suggest, and otherwise opens."""
+    """A file dialog: for saving if it is given a name to suggest, and otherwise for opening."""
 
     def __init__(
         self,
@@ -134,7 +134,7 @@ class FileDialog:
         self._rows = sorted(wanted, key=lambda row: (row[0], row[1].name.casefold()))
 
     def _listing(self) -> bool:
-        """Whether a file was double-clicked."""
+        """Draw the folder's files, and return whether one was double-clicked."""
         chosen, rows = False, self._rows
         with (
             imgui_ctx.push_style_color(imgui.Col_.child_bg, theme.PANEL),

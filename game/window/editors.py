@@ -63,7 +63,7 @@ class Editors:
                 self._change("dive", {"states": tables})
 
     def _choose_state(self, states: tuple[State, ...]) -> None:
-        """Choosing one also shows its end, where its set points have had their effect."""
+        """Draw the list of states. Choosing one seeks to its end, where its targets have acted."""
         self._state = min(self._state, len(states) - 1)
         names = [printable(f"{n}. {state.name}") for n, state in enumerate(states, 1)]
         imgui.set_next_item_width(-imgui.FLT_MIN)
@@ -87,7 +87,7 @@ class Editors:
 
     @contextmanager
     def _page(self, *kinds: Kind) -> Iterator[None]:
-        """Controls that scroll, above buttons that do not."""
+        """Lay out a page of controls that scroll, above buttons that do not."""
         viewer, below = self._viewer, 2 * imgui.get_frame_height_with_spacing()
         below += imgui.get_text_line_height_with_spacing()
         with imgui_ctx.begin_child(kinds[0], ImVec2(0, -below)):
@@ -145,7 +145,7 @@ TABS = {"Set points": _set_points, "Gains": _gains, "Transition": _transition}
 
 
 def _axes(name: str, values: dict[str, float]) -> dict[str, float]:
-    """A slider for each axis of a table, and a list of those that may be added to it."""
+    """Draw a slider for each axis of a table, and a list of axes to add. Returns the new table."""
     changed, bounds = {}, form.fields_of(State)[name]["additionalProperties"]
     for axis, value in values.items():
         field: dict[str, Any] = bounds

@@ -32,7 +32,7 @@ def open_file(desk: Desk, as_ghost: bool = False) -> None:
 
 
 def save_as(desk: Desk, what: str, suffixes: Sequence[str], write: Callable[[Path], None]) -> None:
-    """In a thread, as a long motion takes seconds."""
+    """Ask where to save, and write the file in a thread, as a long motion takes seconds."""
 
     def begin(path: Path) -> None:
         if (purpose := f"saving {path}") in desk.viewer.background.tasks:

@@ -22,7 +22,10 @@ from divesim.game.simulation import water
 
 
 def compiling_on_two_cores() -> AbstractContextManager[None]:
-    """Does nothing where the kernels are in Numba's cache."""
+    """Return a context in which Numba's first compilation starts a second process to help.
+
+    It does nothing if the kernels are in Numba's cache.
+    """
     return event.install_listener("numba:compile", _Listener())
 
 

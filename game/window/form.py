@@ -32,7 +32,7 @@ def simple(field: Table) -> bool:
 
 
 def controls(spec: Spec, units: Mapping[str, str], only: Collection[str] | None = None) -> Table:
-    """One for each simple field. Gives the values that were changed."""
+    """Draw a control for each simple field, and return the values that were changed."""
     changes = {}
     for name, field in fields_of(type(spec)).items():
         if simple(field) and (only is None or name in only):
@@ -45,7 +45,7 @@ def controls(spec: Spec, units: Mapping[str, str], only: Collection[str] | None 
 
 
 def control(name: str, field: Table, value: Any, unit: str = "") -> Any:
-    """A row with a label. An optional value has a box, which leaves it out when it is clear."""
+    """Draw a labelled control and return its value. Unticking an optional one gives None."""
     label, kind = spelled(name), field.get("type")
     left = imgui.get_cursor_pos_x() + LABELS * imgui.get_content_region_avail().x
     if kind == "boolean":
@@ -102,7 +102,7 @@ def _number(field: Table, value: float, unit: str) -> float:
 
 
 def _slider(value: float, low: float, high: float, text: str, least: float) -> tuple[bool, float]:
-    """It fills from 0 to the value, in place of a handle, which would cover the figures."""
+    """Draw a slider that fills from 0 to the value, since a handle would cover the figures."""
     stretched = low == 0 and high >= LONG
 
     def share(of: float) -> float:

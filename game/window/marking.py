@@ -1,4 +1,4 @@
-"""Measuring a dive that is already on show. Its splash is most of the work, so it comes later."""
+"""Scoring a dive that is already on screen. It comes later because the splash is slow to run."""
 
 import time
 
@@ -8,14 +8,14 @@ from divesim.game.simulation.record import record_of
 
 
 class Marking:
-    """Runs the dive again in real water, a little at a time, and at last fills in its report."""
+    """Runs the dive again in simulated water, a little at a time, and then fills in its report."""
 
     def __init__(self, setup: Setup, report: Notes) -> None:
         self._setup, self._report = setup, report
-        self._attempt: Attempt | None = None  # made late, as a slider under the hand never needs it
+        self._attempt: Attempt | None = None  # made late, as a dragged slider never needs it
 
     def work(self, seconds: float) -> bool:
-        """Whether it is done."""
+        """Simulate for up to `seconds` of wall time, and return whether the report is done."""
         deadline = time.perf_counter() + seconds
         attempt = self._attempt = self._attempt or Attempt(self._setup)
         while not attempt.finished:

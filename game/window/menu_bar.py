@@ -53,7 +53,7 @@ def items(groups: Menu) -> None:
 
 
 def switch(command: Command, label: str, width: float = 0) -> None:
-    """A command as a button, which is lit while the command is checked."""
+    """Draw a command as a button, which is lit while the command is checked."""
     tip = f"{command.label} ({_spelled(command.keys)})"
     with widgets.disabled(not command.enabled()):
         if widgets.button(label, tip, command.checked(), width):

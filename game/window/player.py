@@ -1,4 +1,4 @@
-"""A Motion being played, with the camera and the overlays that outlast it."""
+"""Playing a Motion, with a camera and overlays that carry over to the next one."""
 
 from divesim.engine.motion import Motion
 from divesim.engine.motion.timeline import SLACK, Timeline
@@ -17,7 +17,7 @@ WATER_SHARE, MOST_PATIENCE = 2 / 3, 1.0  # the latter in s
 
 
 class Player:
-    """A motion that comes with its `setup` is a sketch of that dive, and gets its report later."""
+    """Plays one motion. If it comes with a `setup`, it is a sketch and gets its report later."""
 
     def __init__(self, motion: Motion, setup: Setup | None = None) -> None:
         self.director = Director(usual_shot(motion))
@@ -50,7 +50,7 @@ class Player:
 
     @property
     def states(self) -> list[tuple[str, float, float]]:
-        """The followed performer's, each with its start and end."""
+        """The followed performer's states, each as its name, start and end."""
         mine = ("", self.motion.performers[self.director.performer].name)
         events = [e for e in self.motion.events if e.kind == "state" and e.performer in mine]
         ends = [event.time for event in events[1:]] + [self.timeline.end]
@@ -64,7 +64,7 @@ class Player:
         return next((name for name, start, _ in reversed(self.states) if start <= moment), "")
 
     def load(self, motion: Motion, fresh: bool, setup: Setup | None = None) -> None:
-        """Unless it is fresh, it carries on from the present moment."""
+        """Replace the motion. Unless it is `fresh`, play on from the present moment."""
         old, self._replay, self._picture = self._replay, Replay(motion), None
         self._loading = True
         self.timeline.follow(old.timeline)
@@ -81,7 +81,7 @@ class Player:
         self._mark(setup)
 
     def make_room(self) -> None:
-        """For the next motion to be worked out in."""
+        """Free memory in the replay's history, for simulating the next motion."""
         if self._replay.history:
             self._replay.history.make_room()
 
@@ -138,7 +138,11 @@ class Player:
             self._mark(None)
 
     def click(self, x: float, y: float) -> str:
-        """At shares of the picture from its top left. Gives the name of a performer followed."""
+        """Follow the performer or splash the water at a point.
+
+        Returns the performer's name, or "". `x` and `y` are shares of the picture, from its top
+        left.
+        """
         if not self._picture:
             return ""
         if (performer := self._picture.performer_at(x, y)) is not None:

@@ -47,7 +47,7 @@ class PlotPanel:
                 self._plot(title, plot, size)
 
     def forget(self) -> None:
-        """While it is closed, so that it keeps no motion in memory."""
+        """Drop the plots while the panel is closed, so that it keeps no motion in memory."""
         self._motion, self._zoom, self._plots, self._thinned = None, None, {}, {}
 
     def _shown(self) -> dict[str, Plot]:
@@ -62,7 +62,7 @@ class PlotPanel:
         if len(lines) <= FEW:
             return list(lines)
         if not (ticked := [line for line in self._settings.lines.get(title, ()) if line in lines]):
-            ticked = sorted(lines, key=lambda line: -np.ptp(lines[line]))[:2]  # the liveliest
+            ticked = sorted(lines, key=lambda line: -np.ptp(lines[line]))[:2]  # the widest-ranging
             self._settings.lines[title] = ticked
         return ticked
 
@@ -142,7 +142,7 @@ class PlotPanel:
 
 
 def thinned(time: Floats, values: Floats, low: float, high: float) -> tuple[Floats, Floats]:
-    """Few enough points to draw in software, with every peak kept."""
+    """Reduce a line to few enough points to draw in software, keeping every peak."""
     first, last = np.clip(time.searchsorted([low, high]) + np.array([-1, 1]), 0, len(time))
     size = -(-(last - first) // BUCKETS)
     frames = np.minimum(first + np.arange(size * BUCKETS), last - 1).reshape(BUCKETS, size)

@@ -72,7 +72,7 @@ def _sum(marks: list[float]) -> str:
 
 
 def _marks(marks: list[float]) -> None:
-    """In the judges' order, with those that count lit."""
+    """Draw the marks in the judges' order, highlighting those that count."""
     corner, pitch = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x / len(marks)
     pen, ink, kept = imgui.get_window_draw_list(), imgui.get_color_u32, counting(marks)
     size = ImVec2(pitch - 4, 32)

@@ -23,7 +23,10 @@ class Row(NamedTuple):
 
 
 def catalogue(library: Library) -> list[Row]:
-    """A file is asked for by its whole name, as a bare stem may read as a number."""
+    """List all content as rows.
+
+    Each is opened by its whole file name, as a bare stem may read as a number.
+    """
     rows = []
     for name, dive in library.headings().items():
         title = f"{dive.number} from {dive.place}"
@@ -39,7 +42,10 @@ def catalogue(library: Library) -> list[Row]:
 
 
 def matching(rows: list[Row], query: str) -> list[Row]:
-    """Each word of the query must begin a word of the row. A number may also be one to solve."""
+    """Return the rows in which each word of the query begins a word.
+
+    A dive number also gives rows that offer to solve it.
+    """
     wanted = _words(query)
     found = [row for row in rows if not wanted or _matches(wanted, row)]
     try:
@@ -78,6 +84,6 @@ def _spaced(*texts: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    """So that `10 m` finds 10m, and `2.5` finds 2½."""
+    """Split text into search words, so that `10 m` finds 10m, and `2.5` finds 2½."""
     text = re.sub(r"(?<=\d) m\b", "m", text.casefold().replace("½", ".5"))
     return re.findall(r"[\w.]+", text)

@@ -34,7 +34,7 @@ class Settings(BaseModel):
 
 
 def load() -> Settings:
-    """The defaults, if the file is missing or damaged."""
+    """Read the settings, or return the defaults if the file is missing or damaged."""
     with suppress(OSError, ValidationError):
         return Settings.model_validate_json(_path().read_bytes())
     return Settings()

@@ -102,7 +102,7 @@ class TimelineBar:
 
 
 def _label(name: str, low: ImVec2, high: ImVec2, ink: int) -> None:
-    """As much of a state's name as fits, in the middle of its stretch."""
+    """Draw as much of a state's name as fits, centred in its stretch of the track."""
     imgui.push_font(None, theme.SMALL)
     for text in (name, *(f"{name[:count]}…" for count in range(len(name) - 2, 1, -1))):
         size = imgui.calc_text_size(text)

@@ -23,7 +23,7 @@ from divesim.game.window.player import Player
 from divesim.game.window.workbench import Choice, Kind, Workbench
 
 SPARE_TIME = 0.008  # s of each frame, for marking a dive
-COMING = "solve", "ghost"  # the purposes of tasks that end in something new on show
+COMING = "solve", "ghost"  # the purposes of tasks that load a new motion
 
 
 class Wish(NamedTuple):
@@ -38,7 +38,7 @@ class Viewer:
     """Shows a dive, which is `setup`, or else the file that its request names."""
 
     def __init__(self, request: Request) -> None:
-        """Raises Failure if the request cannot be met. Later trouble goes on screen."""
+        """Open the request, or raise Failure. Later errors are shown on screen."""
         self.background = Background()
         self.bench = Workbench(request.library)
         self._request = request
@@ -81,12 +81,15 @@ class Viewer:
 
     @property
     def _wanted(self) -> Wish:
-        """What a further choice or a saved file changes."""
+        """The selection to which further changes apply: the one being loaded, or else shown."""
         return self._asked if "solve" in self.background.tasks else self._shown
 
     @property
     def _reading(self) -> bool:
-        """The picture then holds still, as its frames would make that thread ten times slower."""
+        """Whether a thread is loading a motion.
+
+        The picture then holds still, as drawing would make that thread ten times slower.
+        """
         tasks = self.background.tasks
         return any(isinstance(tasks[each].job, ThreadJob) for each in tasks.keys() & COMING)
 
@@ -100,11 +103,11 @@ class Viewer:
         self.player.advance(0 if self._reading else seconds)
 
     def draw(self, renderer: Renderer) -> None:
-        """Under a moving slider the water would never catch up, so it is not waited for."""
+        """Draw the player. While a slider moves, do not wait for the water, which would lag."""
         self.player.draw(renderer, 0 if self._stale else None)
 
     def work_ahead(self) -> None:
-        """In the time after a frame: first the marks, and then the water that a seek could need."""
+        """Use the time after a frame: first for the marks, then for water that a seek may need."""
         if self._stale or self._reading:
             return
         if self.player.marking:
@@ -113,7 +116,7 @@ class Viewer:
             self.player.work_ahead()
 
     def open(self, path: Path, as_ghost: bool = False) -> None:
-        """A file of motion, or a content file of any kind."""
+        """Open a file of motion, or a content file of any kind."""
         with self.background.reporting():
             request = Request(str(path), content=self._request.content)
             if request.source is not DIVE:
@@ -141,7 +144,10 @@ class Viewer:
             self._fetch(Wish(choice | {kind: item}, request, fresh), as_ghost)
 
     def step_through_dives(self, step: int) -> None:
-        """A dive that cannot be had is reported, and the next step goes past it."""
+        """Choose the next or previous dive.
+
+        One that fails is reported, and is then stepped past.
+        """
         headings = self.bench.library.headings()
         names, index = list(headings), -(step > 0)
         if self._reached in headings:
@@ -153,7 +159,7 @@ class Viewer:
         self.choose("dive", f"{self._reached}.toml")
 
     def edit(self, kind: Kind, value: Any) -> None:
-        """Run the present technique again with this changed, unsolved."""
+        """Change the dive, diver or pool, and rerun the present technique without solving."""
         assert self.setup
         setup, solved = self.setup, self.setup.dive.solved_for
         if kind == "dive" and solved and value.states != setup.dive.states:
@@ -185,7 +191,7 @@ class Viewer:
         self.background.start("solve", f"Solving {_title(self.setup)}", job, adopt)
 
     def save(self, kind: Kind, name: str, overwrite: bool = False) -> None:
-        """Raises `Exists` rather than replace a file unasked, and Failure for other trouble."""
+        """Save an item. Raises `Exists` rather than replace a file unasked, or else Failure."""
         item = self.choice[kind]
         saved = self.bench.save(item, getattr(self.setup, kind), name, overwrite)
         for choice in (self.choice, self._asked.choice):
@@ -204,7 +210,7 @@ class Viewer:
             self._fetch_file(wish, as_ghost)
 
     def _fetch_dive(self, wish: Wish, as_ghost: bool) -> None:
-        """At once if it has a technique for this diver, or else when it has been solved."""
+        """Show a dive: at once if it has a technique for this diver, or else once it is solved."""
 
         def show(setup: Setup) -> None:
             self._run(setup, wish.fresh)
@@ -225,7 +231,7 @@ class Viewer:
             self.background.start(purpose, label, Job(partial(made_ready, setup)), then)
 
     def _fetch_file(self, wish: Wish, as_ghost: bool) -> None:
-        """In the background, as a long file or a large chart takes seconds."""
+        """Load a motion in the background, as a long file or a large chart takes seconds."""
         request = replace(wish.request)  # a copy, which lists the content afresh and for itself
         choice = wish.choice | self._played(request)
 
@@ -254,7 +260,7 @@ class Viewer:
         self.setup, self.background.trouble = setup, ""
 
     def _played(self, request: Request) -> Choice:
-        """A chart or a scene as an item, so that it runs again when its file changes."""
+        """Return a request's chart or scene as an item, so that it reruns when its file changes."""
         kinds = (cast(Kind, kind) for kind in PLAYED if PLAYED[kind] is request.source)
         return {kind: self.bench.named(kind, request.name) for kind in kinds}
 
@@ -271,7 +277,7 @@ class Viewer:
 
 
 def _common(choice: Choice) -> Choice:
-    """What carries over from one motion to the next."""
+    """Return the diver and the pool, which carry over from one motion to the next."""
     return {kind: choice[kind] for kind in ("diver", "pool")}
 
 

@@ -18,7 +18,7 @@ _DOCKED |= _Flags.no_focus_on_appearing
 
 
 class Box(NamedTuple):
-    """In points, from the window's top left."""
+    """A rectangle in points, from the window's top left."""
 
     x: float
     y: float
@@ -26,12 +26,12 @@ class Box(NamedTuple):
     height: float
 
     def at(self, across: float, down: float, inset: float = 0) -> ImVec2:
-        """The point at these shares of the box, less a margin."""
+        """Return the point at these shares of the box, less a margin."""
         x = self.x + inset + across * (self.width - 2 * inset)
         return ImVec2(x, self.y + inset + down * (self.height - 2 * inset))
 
     def top(self, height: float) -> tuple["Box", "Box"]:
-        """That much of it, and the rest."""
+        """Split the box into its top `height` and the rest."""
         rest = self._replace(y=self.y + height, height=self.height - height)
         return self._replace(height=height), rest
 
@@ -44,7 +44,10 @@ def icon(name: str) -> str:
 
 
 def printable(text: object) -> str:
-    """A file's name may not be valid Unicode, and ImGui hides whatever follows ## in a label."""
+    """Make text safe for ImGui.
+
+    A file's name may not be valid Unicode, and ImGui hides whatever follows ## in a label.
+    """
     return str(text).encode(errors="replace").decode().replace("##", "# #")
 
 
@@ -63,7 +66,7 @@ def heading(text: str, size: float = theme.HEADING, tint: ImVec4 = theme.TEXT) -
 
 
 def note(text: str, tint: ImVec4 = theme.DIM) -> None:
-    """Wrapped to the panel's width."""
+    """Draw text, wrapped to the panel's width."""
     with imgui_ctx.push_style_color(imgui.Col_.text, tint):
         imgui.text_wrapped(printable(text))
 
@@ -81,7 +84,7 @@ def button(label: str, tip: str = "", lit: bool = False, width: float = 0) -> bo
 
 
 def tabs(labels: dict[T, str], chosen: T) -> T:
-    """A row of equal buttons across the panel, one of them lit."""
+    """Draw a row of equal buttons with one lit, and return the key of the chosen one."""
     width = (imgui.get_content_region_avail().x + 4) / len(labels) - 4
     for key, label in labels.items():
         if button(f"{label}###{key}", lit=key == chosen, width=width):
@@ -92,12 +95,12 @@ def tabs(labels: dict[T, str], chosen: T) -> T:
 
 
 def entered() -> bool:
-    """Whether the last text field has just been left with Enter."""
+    """Tell whether the last text field has just been left with Enter."""
     return imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter)
 
 
 def width_of(*labels: str) -> float:
-    """Of a row of buttons."""
+    """Return the width of a row of buttons."""
     style = imgui.get_style()
     around = 2 * style.frame_padding.x + style.item_spacing.x
     words = (imgui.calc_text_size(label, hide_text_after_double_hash=True) for label in labels)
@@ -119,7 +122,7 @@ def disabled(condition: bool) -> Iterator[None]:
 
 
 def visible(rows: Sequence[T]) -> Iterator[T]:
-    """Those of a long list of equal rows that are in view."""
+    """Yield the rows that are in view, from a long list of rows of equal height."""
     clipper = imgui.ListClipper()
     clipper.begin(len(rows))
     while clipper.step():

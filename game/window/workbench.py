@@ -34,7 +34,10 @@ Choice = dict[Kind, Item]  # it has no dive while any other motion is shown
 
 
 class Workbench:
-    """A draft lasts until it is saved or reverted, or its file changes, whatever is on show."""
+    """The content that the window has open, with its unsaved drafts.
+
+    A draft lasts until it is saved or reverted, or its file changes, whatever is on screen.
+    """
 
     def __init__(self, library: Library) -> None:
         self.library = library
@@ -49,7 +52,7 @@ class Workbench:
         return self._item("dive", name, source, load)
 
     def named(self, kind: Kind, name: str) -> Item:
-        """By name or by path."""
+        """Open an item by its name or its path."""
         if kind == "dive":
             return self.dive(Request(name))
         source = self.library.file(kind_named(kind), name)
@@ -62,11 +65,11 @@ class Workbench:
         return [item for item in self._items.values() if item.draft]
 
     def poll(self) -> bool:
-        """Whether any file has changed."""
+        """Tell whether any file has changed."""
         return bool(self._watcher.poll())
 
     def reload(self, chosen: list[Item]) -> list[Item]:
-        """Gives those of the chosen items whose files now hold something else."""
+        """Reload items from their files, and return those of `chosen` that changed."""
         changed = [item for item in {*chosen, *self.drafts()} if item.filed.reload()]
         for item in changed:
             item.draft = None

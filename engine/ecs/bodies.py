@@ -13,7 +13,7 @@ import esper
 import numpy as np
 
 from divesim.engine.math.arrays import Floats, Ints
-from divesim.engine.math.quaternions import mixed
+from divesim.engine.math.quaternions import nlerp
 
 Shared = TypeVar("Shared")
 Rows = Ints | slice
@@ -81,7 +81,7 @@ def blend(
 ) -> tuple[Floats, Floats]:
     """Interpolate positions and orientations `share` of the way from one pose to another."""
     (here, start), (there, end) = before, after
-    return here + share * (there - here), mixed(start, end, share)
+    return here + share * (there - here), nlerp(start, end, share)
 
 
 @dataclass

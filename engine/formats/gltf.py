@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from divesim.engine.formats.flesh import Flesh
 from divesim.engine.formats.joints import branches
 from divesim.engine.formats.keyframes import Track
 from divesim.engine.formats.scene import CLEAR, Actor, Scene, has_holes, png
+from divesim.engine.formats.skinned_mesh import SkinnedMesh
 from divesim.engine.math.arrays import Floats, Ints
 from divesim.engine.math.quaternions import continuous, matrices
 from divesim.engine.motion.figures import Y_UP, in_axes
@@ -66,7 +66,7 @@ class _File:
         return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
 
     def _performer(self, actor: Actor) -> None:
-        name, skeleton, flesh = actor.performer.name, actor.performer.skeleton, actor.flesh
+        name, skeleton, mesh = actor.performer.name, actor.performer.skeleton, actor.mesh
         prefix = f"{name}_" if len(self._scene.performers) > 1 else ""
         joints = self._joints(actor, [prefix + each for each in skeleton.names])
         for parent, children in branches(skeleton).items():
@@ -75,11 +75,11 @@ class _File:
             elif children:
                 self._lists["nodes"][joints[parent]]["children"] = [joints[x] for x in children]
         unbind = np.tile(np.eye(4), (len(joints), 1, 1))  # transposed, as glTF goes by columns
-        unbind[:, :3, :3] = matrices(in_axes(flesh.turns, Y_UP))
-        unbind[:, 3, :3] = -np.einsum("ji,jik->jk", flesh.joints @ Y_UP.T, unbind[:, :3, :3])
+        unbind[:, :3, :3] = matrices(in_axes(mesh.turns, Y_UP))
+        unbind[:, 3, :3] = -np.einsum("ji,jik->jk", mesh.joints @ Y_UP.T, unbind[:, :3, :3])
         skin = self._add("skins", joints=joints, inverseBindMatrices=self._accessor(unbind))
-        mesh = self._mesh(actor, skinned=True)
-        self._roots += [armature, self._add("nodes", name=f"{name} body", mesh=mesh, skin=skin)]
+        index = self._mesh(actor, skinned=True)
+        self._roots += [armature, self._add("nodes", name=f"{name} body", mesh=index, skin=skin)]
 
     def _joints(self, actor: Actor, names: list[str]) -> list[int]:
         nodes = []
@@ -114,7 +114,7 @@ class _File:
         return self._accessor(times, bounded=True), distinct
 
     def _mesh(self, actor: Actor, skinned: bool) -> int:
-        attributes, indices = self._shape(actor.flesh, skinned)
+        attributes, indices = self._shape(actor.mesh, skinned)
         primitives = []
         for paint, (name, colour) in enumerate(actor.palette.items()):
             if paint in indices:
@@ -124,14 +124,14 @@ class _File:
                 )
         return self._add("meshes", name=actor.performer.name, primitives=primitives)
 
-    def _write_shape(self, flesh: Flesh, skinned: bool) -> tuple[Json, dict[int, int]]:
-        attributes = self._surface(flesh)
+    def _write_shape(self, mesh: SkinnedMesh, skinned: bool) -> tuple[Json, dict[int, int]]:
+        attributes = self._surface(mesh)
         if skinned:
-            joints, weights = _influences(flesh)
+            joints, weights = _influences(mesh)
             attributes["JOINTS_0"] = self._accessor(joints, VERTICES)
             attributes["WEIGHTS_0"] = self._accessor(weights, VERTICES)
-        paints = np.unique(flesh.paint).tolist()
-        return attributes, {x: self._faces(flesh.triangles[flesh.paint == x]) for x in paints}
+        paints = np.unique(mesh.paint).tolist()
+        return attributes, {x: self._faces(mesh.triangles[mesh.paint == x]) for x in paints}
 
     def _scenery(self, mesh: Mesh, opacity: float) -> int:
         attributes = self._surface(mesh)
@@ -151,7 +151,7 @@ class _File:
         part = {"attributes": attributes, "indices": self._faces(mesh.triangles), "material": index}
         return self._add("nodes", mesh=self._add("meshes", primitives=[part]))
 
-    def _surface(self, mesh: Mesh | Flesh) -> Json:
+    def _surface(self, mesh: Mesh | SkinnedMesh) -> Json:
         # A face with no area has no normal, and glTF wants one of unit length.
         normals = np.where(np.vecdot(mesh.normals, mesh.normals)[:, None] > 1e-9, mesh.normals, 1)
         return {
@@ -192,13 +192,13 @@ class _File:
         return len(self._lists[kind]) - 1
 
 
-def _influences(flesh: Flesh) -> tuple[Ints, Floats]:
+def _influences(mesh: SkinnedMesh) -> tuple[Ints, Floats]:
     """Return the joints that move each vertex most, and their weights."""
-    entries = flesh.weights.tocoo()
+    entries = mesh.weights.tocoo()
     order = np.lexsort((-entries.data, entries.row))
-    rank = np.arange(len(order)) - flesh.weights.indptr[entries.row[order]]
+    rank = np.arange(len(order)) - mesh.weights.indptr[entries.row[order]]
     order, rank = order[rank < INFLUENCES], rank[rank < INFLUENCES]
-    joints, weights = np.zeros((2, len(flesh.vertices), INFLUENCES), np.float32)
+    joints, weights = np.zeros((2, len(mesh.vertices), INFLUENCES), np.float32)
     joints[entries.row[order], rank] = entries.col[order]
     weights[entries.row[order], rank] = entries.data[order]
     return joints.astype(np.uint16), weights / weights.sum(axis=1, keepdims=True)

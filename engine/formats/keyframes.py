@@ -11,9 +11,9 @@ import numpy as np
 
 from divesim.engine.formats.joints import changes, local_poses
 from divesim.engine.math.arrays import Floats, Ints
-from divesim.engine.math.quaternions import angle, rotate, slerp, times
+from divesim.engine.math.quaternions import angle, multiply, rotate, slerp
 from divesim.engine.motion import Performer
-from divesim.engine.motion.figures import carried, leaves, tips
+from divesim.engine.motion.figures import leaves, tips, world_points
 from divesim.engine.runtime.kernels import kernel
 
 # Shares that sum to 1 are sure to hold, but errors seldom line up. Larger ones are tried first.
@@ -104,12 +104,12 @@ def _errors(time: Floats, performer: Performer, animation: Animation) -> Iterato
         place, turn = (_played(time, kind[joint]) for kind in animation)
         if parent >= 0:
             origin, axes = poses[parent]
-            place, turn = origin + rotate(axes, place), times(axes, turn)
+            place, turn = origin + rotate(axes, place), multiply(axes, turn)
         poses.append((place, turn))
         points = np.array([skeleton.joints[joint], tips(skeleton)[joint]])
         points = points[: 1 if joint in skeleton.parents else 2]  # only a leaf has a tip
         played = place[:, None] + rotate(turn[:, None], points - points[0])
-        miss = played - carried(performer, slice(joint, joint + 1), points)
+        miss = played - world_points(performer, slice(joint, joint + 1), points)
         turned = angle(turn, performer.orientation[:, joint])
         yield Deviation(turned.max(), np.sqrt(np.vecdot(miss, miss).max()))
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PIL import Image
 
-from divesim.engine.formats.flesh import Flesh
 from divesim.engine.formats.keyframes import Animation, Deviation, compressed
+from divesim.engine.formats.skinned_mesh import SkinnedMesh
 from divesim.engine.math.arrays import Floats
 from divesim.engine.motion import Performer
 from divesim.engine.scene import Lighting, Mesh, Pixels
@@ -22,8 +22,8 @@ WIDEST_PICTURE = 1024  # pixels a side
 class Actor:
     performer: Performer
     animation: Animation
-    flesh: Flesh
-    palette: Mapping[str, Floats]  # sRGB, in the order of the flesh's paints
+    mesh: SkinnedMesh
+    palette: Mapping[str, Floats]  # sRGB, in the order of the mesh's paints
     # By segment, the names that H-Anim gives to its joint and to itself.
     standard: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     stretch: Floats | None = None  # (frames, 3), a prop's scale, which keeps a key at every frame

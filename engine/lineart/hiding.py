@@ -69,7 +69,7 @@ def trace(solids: Solids, view: Projection, width: float) -> Traced:
     return Traced(_fills(solids, seen, order), edges.where(inked), trims, seen)
 
 
-def unhidden(segments: Floats, view: Projection, seen: Silhouettes) -> tuple[Floats, Ints]:
+def visible_lines(segments: Floats, view: Projection, seen: Silhouettes) -> tuple[Floats, Ints]:
     """Return the visible parts of 3D lines on the page, and the line that each came from."""
     segments, left = view.ahead(segments)
     ends, lines = view.points(segments[left]), np.arange(left.sum())
@@ -82,7 +82,7 @@ def unhidden(segments: Floats, view: Projection, seen: Silhouettes) -> tuple[Flo
     return ends, np.flatnonzero(left)[kept]
 
 
-def wash(solids: Solids, view: Projection) -> Fills:
+def flat_fills(solids: Solids, view: Projection) -> Fills:
     """Return the solids' fills with no outlines, in order of part."""
     return _fills(solids, silhouettes_of(solids, view), np.arange(len(solids.parent)))
 

@@ -6,7 +6,9 @@ from numpy.typing import ArrayLike
 from divesim.engine.math.arrays import Floats
 
 
-def glide(times: ArrayLike, points: ArrayLike, moments: Floats, ease: float = np.inf) -> Floats:
+def eased_curve(
+    times: ArrayLike, points: ArrayLike, moments: Floats, ease: float = np.inf
+) -> Floats:
     """Sample at `moments` a curve that passes through each point at its time.
 
     The velocity is continuous: it changes only within `ease` of a point, and is steady between. Two

@@ -9,7 +9,7 @@ from divesim.engine.math.arrays import Floats
 IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
 
 
-def times(first: ArrayLike, second: ArrayLike) -> Floats:
+def multiply(first: ArrayLike, second: ArrayLike) -> Floats:
     """Multiply quaternions. The result rotates by `second`, and then by `first`."""
     (w, x, y, z), (a, b, c, d) = _parts(first), _parts(second)
     product = [
@@ -38,7 +38,7 @@ def rotate(turn: ArrayLike, vector: ArrayLike) -> Floats:
     return np.stack(turned, axis=-1)
 
 
-def between(start: Floats, end: Floats) -> Floats:
+def rotation_between(start: Floats, end: Floats) -> Floats:
     """Return the shortest rotation between two directions, or the identity if either is zero."""
     lengths = np.sqrt(np.vecdot(start, start) * np.vecdot(end, end))[..., None]
     # The nudge picks an axis for opposite directions.
@@ -59,7 +59,7 @@ def facing(turn: Floats) -> Floats:
     return np.arctan2(-left[..., 0], left[..., 1])
 
 
-def mixed(start: Floats, end: Floats, share: ArrayLike) -> Floats:
+def nlerp(start: Floats, end: Floats, share: ArrayLike) -> Floats:
     """Interpolate linearly the short way and normalise (nlerp), which is cheaper than slerp.
 
     `share` may go a little past 1.

@@ -83,7 +83,7 @@ class Mixer:
             voice = self._loops.setdefault(id(samples), _Voice(samples, gain, loops=True))
             voice.gain, voice.speed = gain, speed
 
-    def hush(self) -> None:
+    def stop_sounds(self) -> None:
         """Stop every sound that is not a loop."""
         with self._lock:
             self._once.clear()

@@ -35,7 +35,7 @@ class Speaker:
         reported = False
         while not self._closing.is_set():
             with suppress(miniaudio.MiniaudioError), _open_device() as device:
-                self._mixer.hush()  # drop sounds queued while there was no device
+                self._mixer.stop_sounds()  # drop sounds queued while there was no device
                 next(feed := self._feed())
                 device.start(feed)
                 # miniaudio does not always say that a device has gone. It just stops asking.

@@ -54,7 +54,7 @@ class Typeface:
         return self._font
 
 
-def covering(text: str, preferred: Sequence[Path]) -> tuple[list[str], str]:
+def fonts_for(text: str, preferred: Sequence[Path]) -> tuple[list[str], str]:
     """Return the font files needed for this text, and the letters that no font has.
 
     The files are the preferred ones, followed by any system fonts that supply missing letters.

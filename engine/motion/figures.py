@@ -34,7 +34,7 @@ def bones(skeleton: Skeleton) -> tuple[Ints, Ints, Floats]:
     return np.r_[parents[children], last], np.r_[children, last], points
 
 
-def carried(performer: Performer, segments: Ints | slice, points: Floats) -> Floats:
+def world_points(performer: Performer, segments: Ints | slice, points: Floats) -> Floats:
     """Return each frame's position of some rest-pose points, each fixed to its segment."""
     arms = points - performer.skeleton.centres[segments]
     if not arms.any():

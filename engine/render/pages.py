@@ -8,12 +8,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from divesim.engine.lineart.page import INK, PAPER, Fills, Label, Page, Strokes
 from divesim.engine.media.fonts import dejavu
-from divesim.engine.render.placards import PlacardCopy
+from divesim.engine.render.image_overlays import ImageOverlayCopy
 from divesim.engine.render.programs import Geometry, Programs
 from divesim.engine.render.resources import interleave, refill, stream
 from divesim.engine.render.strokes import CORNERS
 from divesim.engine.scene import Pixels
-from divesim.engine.scene.overlays import Placard
+from divesim.engine.scene.overlays import ImageOverlay
 
 
 class PageCopy:
@@ -23,8 +23,8 @@ class PageCopy:
         self._rows = stream(programs.context)
         self._wash = Geometry(programs, "wash", (self._rows, "2f 3f", "place", "colour"))
         self._pen = Geometry(programs, "pen", (self._rows, "4f 4f", "line", "pen"))
-        self._placard = Placard(np.empty((0, 0, 4), np.uint8))
-        self._lettering = PlacardCopy(programs, self._placard)
+        self._overlay = ImageOverlay(np.empty((0, 0, 4), np.uint8))
+        self._lettering = ImageOverlayCopy(programs, self._overlay)
 
     def draw(self, origin: tuple[int, int], size: tuple[int, int]) -> None:
         """Draw the page over the frame that has this lower left corner and size."""
@@ -57,9 +57,9 @@ class PageCopy:
             geometry.draw(fragment, vertices=len(rows))
 
     def _write(self, label: Label, corner: tuple[int, int], size: tuple[int, int]) -> None:
-        placard = self._placard
-        placard.pixels = _lettered(label.text, round(label.size))
-        placard.offset = round(label.middle[0] - size[0] / 2), round(label.middle[1] - size[1] / 2)
+        overlay = self._overlay
+        overlay.pixels = _lettered(label.text, round(label.size))
+        overlay.offset = round(label.middle[0] - size[0] / 2), round(label.middle[1] - size[1] / 2)
         self._lettering.draw(corner, size)
 
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from divesim.engine.ecs.schedule import Stage, World
 from divesim.engine.lineart.page import Page
+from divesim.engine.render.image_overlays import ImageOverlayCopy
 from divesim.engine.render.lit import Frame, LitPass
 from divesim.engine.render.pages import PageCopy
-from divesim.engine.render.placards import PlacardCopy
 from divesim.engine.render.programs import Programs, Screen
 from divesim.engine.render.quality import SETTINGS, Quality
 from divesim.engine.render.resources import OPAQUE, Copies, Target, translucent
@@ -19,7 +19,7 @@ from divesim.engine.render.strokes import StrokesCopy
 from divesim.engine.render.view import View
 from divesim.engine.scene import Pixels
 from divesim.engine.scene.camera import Camera
-from divesim.engine.scene.overlays import Dots, Lines, Placard
+from divesim.engine.scene.overlays import Dots, ImageOverlay, Lines
 
 CLIP_DISTANCE = 0x3000  # GL_CLIP_DISTANCE0
 
@@ -43,7 +43,7 @@ class Renderer:
         programs = self._programs = Programs(self._context, SETTINGS[quality])
         self._lines = Copies(Lines, partial(StrokesCopy, programs))
         self._dots = Copies(Dots, partial(StrokesCopy, programs))
-        self._placards = Copies(Placard, partial(PlacardCopy, programs))
+        self._overlays = Copies(ImageOverlay, partial(ImageOverlayCopy, programs))
         self._pages = Copies(Page, partial(PageCopy, programs))
         self._screen = Screen(programs)
         self._lit = LitPass(programs)
@@ -71,8 +71,8 @@ class Renderer:
         context.enable_only(moderngl.BLEND)
         for page in pages:
             page.draw(self.origin, self.size)
-        for placard in sorted(self._placards.current(), key=lambda copy: copy.placard.layer):
-            placard.draw(self.origin, self.size)
+        for overlay in sorted(self._overlays.current(), key=lambda copy: copy.overlay.layer):
+            overlay.draw(self.origin, self.size)
         self.output.viewport = self.output.scissor = (*self.origin, *self.size)
         context.gc()
 

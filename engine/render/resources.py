@@ -9,7 +9,7 @@ import moderngl
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from divesim.engine.scene import Reserve
+from divesim.engine.scene import KeepUploaded
 
 Component = TypeVar("Component")
 Copy = TypeVar("Copy")
@@ -34,7 +34,7 @@ class Copies(Generic[Component, Copy]):
             id(component): self._held.get(id(component)) or (component, self._upload(component))
             for _, component in esper.get_component(self._kind)
         }
-        reserved = (key for _, each in esper.get_component(Reserve) for key in each.ids)
+        reserved = (key for _, each in esper.get_component(KeepUploaded) for key in each.ids)
         self._held = {key: self._held[key] for key in reserved if key in self._held} | shown
         return [copy for _, copy in shown.values()]
 

@@ -19,16 +19,16 @@ FIRST_DELAY, LONGEST_DELAY = 0.25, 30.0  # s before a restart; it doubles while 
 SETTLED = 60.0  # s of beats, after which a run no longer counts as a failed restart
 
 
-class Lifeline:
+class Heartbeat:
     """The worker's end of the pipe to the watchdog. If that has gone, using it ends the work."""
 
-    def __init__(self, pipe: Any, inheritance: bytes | None) -> None:
-        self.inheritance = inheritance  # data saved by an earlier run
+    def __init__(self, pipe: Any, saved_state: bytes | None) -> None:
+        self.saved_state = saved_state  # data saved by an earlier run
         self._pipe, self._last = pipe, -PULSE
 
-    def bequeath(self, inheritance: bytes) -> None:
+    def save_state(self, saved_state: bytes) -> None:
         """Save data for later runs. No time limit applies until this or a beat is sent."""
-        self._pipe.send(("inheritance", inheritance))
+        self._pipe.send(("state", saved_state))
 
     def beat(self) -> None:
         if time.monotonic() - self._last >= PULSE:
@@ -36,27 +36,27 @@ class Lifeline:
             self._pipe.send(("beat", None))
 
 
-def keep_alive(work: Callable[[Lifeline], None]) -> None:
+def keep_alive(work: Callable[[Heartbeat], None]) -> None:
     """Run `work` until it returns, and restart it whenever it dies or hangs.
 
     The work must be picklable. If it fails before its first beat, that Failure is raised.
     """
     spawn = multiprocessing.get_context("spawn")
-    inheritance, has_run, delay = None, False, FIRST_DELAY
+    saved_state, has_run, delay = None, False, FIRST_DELAY
     while True:
         pipe, theirs = spawn.Pipe(duplex=False)
-        process = spawn.Process(target=_serve, args=(work, theirs, inheritance))
+        process = spawn.Process(target=_serve, args=(work, theirs, saved_state))
         process.start()
         theirs.close()
-        began, patience = time.monotonic(), LOADING if inheritance else None
+        began, patience = time.monotonic(), LOADING if saved_state else None
         failure = Failure("it stopped responding")
         try:
             while pipe.poll(patience):
                 kind, value = pipe.recv()
                 if kind == "beat":
                     has_run, patience = True, SILENCE
-                elif kind == "inheritance":
-                    inheritance, patience = value, LOADING
+                elif kind == "state":
+                    saved_state, patience = value, LOADING
                 elif kind == "failure":
                     failure = value
                     break
@@ -79,11 +79,11 @@ def keep_alive(work: Callable[[Lifeline], None]) -> None:
         delay = min(2 * delay, LONGEST_DELAY)
 
 
-def _serve(work: Callable[[Lifeline], None], pipe: Any, inheritance: bytes | None) -> None:
+def _serve(work: Callable[[Heartbeat], None], pipe: Any, saved_state: bytes | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the watchdog, which ends both
     with suppress(BrokenPipeError):
         try:
-            work(Lifeline(pipe, inheritance))
+            work(Heartbeat(pipe, saved_state))
             pipe.send(("done", None))
         except Failure as failure:
             pipe.send(("failure", failure))

@@ -72,7 +72,7 @@ class Lighting:
 
 
 @dataclass(frozen=True)
-class Reserve:
+class KeepUploaded:
     """Components that a later world will show, so that the renderer need not upload them again."""
 
     ids: set[int]

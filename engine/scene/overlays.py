@@ -31,11 +31,11 @@ class Dots:
 
 
 @dataclass(eq=False)
-class Placard:
+class ImageOverlay:
     """A flat picture over the frame, pixel for pixel. It is uploaded when `pixels` is replaced."""
 
     pixels: Pixels  # RGBA
-    # This point of the placard lies on the same point of the frame: (0, 0) is the top left
+    # This point of the overlay lies on the same point of the frame: (0, 0) is the top left
     # corner of each, and (1, 1) the bottom right.
     anchor: tuple[float, float] = (0.5, 0.5)
     offset: tuple[int, int] = (0, 0)  # pixels right and down from there

@@ -6,7 +6,7 @@ SAMPLE = 15  # frames per decision; their median ignores a hitch such as a shade
 SLOW, FAST = 0.022, 0.006  # s of the GPU's time; a level costs up to three times the one below
 
 
-class Governor:
+class QualityGovernor:
     """Picks a quality level, starting at the cheapest and never retrying one that was too slow."""
 
     def __init__(self, levels: tuple[str, ...]) -> None:

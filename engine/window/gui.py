@@ -77,7 +77,7 @@ class Gui:
         return min(max(self._window.scale, int(4 * roomy) / 4), cramped)
 
     @property
-    def restless(self) -> bool:
+    def needs_redraw(self) -> bool:
         """Whether another frame could look different."""
         waiting = bool(self._input) or _imgui_is_behind()
         return waiting or self._owed > 0 or time.monotonic() < self._settled

@@ -214,7 +214,7 @@ def _dive(request: Request) -> "Motion":
 
 
 def _chart(request: Request) -> "Motion":
-    from divesim.game.choreography.composing import compose
+    from divesim.game.choreography.compose import compose
     from divesim.game.choreography.script import Script
 
     script = Script.read(request.library, request.name, request.diver, request.pool)

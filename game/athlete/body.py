@@ -79,7 +79,7 @@ def _body(diver: Diver) -> Body:
     )
 
 
-def hung(body: Body, hips: Floats, orientation: Floats) -> Floats:
+def segment_positions(body: Body, hips: Floats, orientation: Floats) -> Floats:
     """Return the segments' positions, given their orientations and the pelvis's joint at `hips`."""
     joints, centres = body.skeleton.joints, body.skeleton.centres
     places = rotate(orientation[:, PARENTS], joints - joints[list(PARENTS)])

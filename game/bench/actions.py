@@ -11,7 +11,7 @@ import tomlkit
 
 from divesim.engine.motion import Motion
 from divesim.engine.motion.figures import at_frames
-from divesim.game.bench.charts import CROWD, played_by
+from divesim.game.bench.choreography import CROWD, played_by
 from divesim.game.bench.measure import Result, script, standard_setup
 from divesim.game.bench.window import in_a_window
 from divesim.game.content import BUILT_IN

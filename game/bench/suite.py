@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.bench import (
     actions,
-    charts,
+    choreography,
     content,
     drawing,
     formats,
     gym,
-    outline,
+    lineart,
     replaying,
-    showing,
+    show,
     solving,
     water,
     window,
@@ -22,19 +22,19 @@ from divesim.game.bench.measure import Result
 PARTS = (
     water,
     drawing,
-    outline,
+    lineart,
     window,
     replaying,
-    showing,
+    show,
     formats,
-    charts,
+    choreography,
     content,
     solving,
     gym,
 )
 USUAL = {each.__name__: each for part in PARTS for each in part.BENCHMARKS}
 # Each gives several results, and runs only when it is named.
-LONG = {"soak": showing.soak, "actions": actions.actions}
+LONG = {"soak": show.soak, "actions": actions.actions}
 
 
 def run(names: Sequence[str]) -> Iterator[Result]:

@@ -24,54 +24,54 @@ from divesim.game.viewing.overlays import OVERLAYS
 from divesim.game.viewing.style import Style
 from divesim.game.window import files
 from divesim.game.window.app import MOST_FRAMES, App
-from divesim.game.window.desk import Desk
 from divesim.game.window.settings import Settings
+from divesim.game.window.ui_state import UiState
 from divesim.game.window.viewer import Viewer
 
 FRAMES = 2  # that are timed after an action's work has ended
 Tour = Iterator[tuple[str, Callable[[], object]]]  # each action's name, and the action
 
 
-def dive(desk: Desk) -> Tour:
-    viewer = desk.viewer
+def dive(ui: UiState) -> Tour:
+    viewer = ui.viewer
     for name in ("403B", "105B-3m", FIRST_DIVE):
         yield "open", partial(viewer.choose, "dive", name)
     for mass in (66, 67, 65):
         diver = viewer.choice["diver"].value.model_copy(update={"mass": mass})
         yield "slider", partial(viewer.edit, "diver", diver)
-    yield from _study(desk)
+    yield from _study(ui)
 
 
-def pool(desk: Desk) -> Tour:
-    yield "open", partial(desk.viewer.choose, "pool", "long")
-    yield from dive(desk)
+def pool(ui: UiState) -> Tour:
+    yield "open", partial(ui.viewer.choose, "pool", "long")
+    yield from dive(ui)
 
 
-def capture(desk: Desk) -> Tour:
-    yield "open", partial(desk.viewer.open, Path("long.bvh"))
-    yield from _study(desk)
+def capture(ui: UiState) -> Tour:
+    yield "open", partial(ui.viewer.open, Path("long.bvh"))
+    yield from _study(ui)
 
 
-def chart(desk: Desk) -> Tour:
-    yield "open", partial(desk.viewer.choose, "chart", "crowd.toml")
-    yield from _study(desk)
+def chart(ui: UiState) -> Tour:
+    yield "open", partial(ui.viewer.choose, "chart", "crowd.toml")
+    yield from _study(ui)
 
 
-def content(desk: Desk) -> Tour:
-    yield "browse", desk.search
+def content(ui: UiState) -> Tour:
+    yield "browse", ui.search
     for letter in "reverse 3m":
-        yield "search", partial(desk.gui.on_text, letter)
-    yield "open", partial(desk.viewer.step_through_dives, 1)
-    library = desk.viewer.bench.library
+        yield "search", partial(ui.gui.on_text, letter)
+    yield "open", partial(ui.viewer.step_through_dives, 1)
+    library = ui.viewer.content.library
     revision = library.revision
     Path("content/divers/new.toml").write_text('extends = "default"\n')
     while library.revision == revision:
-        yield "reload", desk.gui.wake
+        yield "reload", ui.gui.wake
 
 
-def _study(desk: Desk) -> Tour:
-    player, director, gui = desk.player, desk.player.director, desk.gui
-    while player.marking:
+def _study(ui: UiState) -> Tour:
+    player, director, gui = ui.player, ui.player.director, ui.gui
+    while player.scoring:
         yield "marking", gui.wake
     yield "play", gui.wake
     for share in (0.9, 0.2, 0.5):
@@ -81,32 +81,32 @@ def _study(desk: Desk) -> Tour:
     for shown in (*({name} for name in OVERLAYS), set()):
         yield "overlay", partial(setattr, player.overlays, "shown", shown)
     for ghost in (player.motion, None):
-        yield "overlay", partial(player.haunt, ghost)
+        yield "overlay", partial(player.set_ghost, ghost)
     for style in (Style.OUTLINE, Style.SIDE, None):
         yield "style", partial(setattr, director, "style", style)
     for plotting in (True, False):
-        yield "plots", partial(setattr, desk.settings, "plotting", plotting)
+        yield "plots", partial(setattr, ui.settings, "plotting", plotting)
     for save in (files.save_screenshot, files.save_recording):
-        yield "save", partial(save, desk)
+        yield "save", partial(save, ui)
         yield "save", partial(gui.on_key_press, pyglet.window.key.ENTER, 0)
         yield "save", partial(gui.on_key_release, pyglet.window.key.ENTER, 0)
 
 
-def _frames(desk: Desk, tour: Tour) -> Iterator[str]:
+def _frames(ui: UiState, tour: Tour) -> Iterator[str]:
     """Run each action once the last has finished, and yield its name for each frame after it."""
-    viewer = desk.viewer
-    while viewer.player.marking:
+    viewer = ui.viewer
+    while viewer.player.scoring:
         yield ""
     for name, action in tour:
         action()
         yield name
-        while viewer.background.tasks or desk.gui.restless:
+        while viewer.background.tasks or ui.gui.needs_redraw:
             yield name
         yield from [name] * FRAMES
         assert not viewer.background.trouble
 
 
-def main(tour: Callable[[Desk], Tour]) -> None:
+def main(tour: Callable[[UiState], Tour]) -> None:
     longest: dict[str, float] = {}  # ms
     resident = []
     settings = Settings()
@@ -115,7 +115,7 @@ def main(tour: Callable[[Desk], Tour]) -> None:
         closing(create_window("DiveSim", settings.size, "unset DISPLAY")) as window,
         closing(App(window, viewer, settings, Quality.LOW)) as app,
     ):
-        frames = _frames(app.desk, tour(app.desk))
+        frames = _frames(app.ui, tour(app.ui))
 
         def tick(seconds: float) -> None:
             began = time.perf_counter()

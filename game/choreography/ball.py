@@ -7,10 +7,17 @@ import numpy as np
 from divesim.engine.ecs.schedule import GRAVITY
 from divesim.engine.math.arrays import Floats
 from divesim.engine.math.curves import smoothstep
-from divesim.engine.math.quaternions import IDENTITY, about, between, mixed, rotate, times
+from divesim.engine.math.quaternions import (
+    IDENTITY,
+    about,
+    multiply,
+    nlerp,
+    rotate,
+    rotation_between,
+)
 from divesim.engine.motion import Motion, Prop
 from divesim.game.choreography.chart import Ball, Catch
-from divesim.game.choreography.posing import HANDS, UP
+from divesim.game.choreography.poses import HANDS, UP
 from divesim.game.motion.settings import BALL
 
 ALONG = np.array([1.0, 0.0, 0.0])
@@ -34,9 +41,9 @@ def ball_of(ball: Ball, motion: Motion, metres: Callable[[tuple[float, ...]], Fl
         velocities = velocity - np.outer(since, (0, 0, GRAVITY))
         position[off:on] = start + since[:, None] * (velocity + velocities) / 2
 
-        handed = mixed(orientation[off:on], turns[off:on], smoothstep(since / key.flight))
+        handed = nlerp(orientation[off:on], turns[off:on], smoothstep(since / key.flight))
         free = smoothstep(np.minimum(since, key.flight - since) / SETTLING)
-        orientation[off:on] = mixed(handed, between(ALONG, velocities), free)
+        orientation[off:on] = nlerp(handed, rotation_between(ALONG, velocities), free)
         position[on:], orientation[on:] = places[on:], turns[on:]
     size = np.array([(length, width, width)])
     return Prop(BALL, size, position[:, None], orientation[:, None], "ellipsoid", ball.colour)
@@ -53,4 +60,4 @@ def _held(
     turns = holder.orientation[:, HANDS]
     places = holder.position[:, HANDS] + rotate(turns, PALMS * (radius + PALM))
     sides = {"left": [0], "right": [1], "both": [0, 1]}[key.hand]
-    return places[:, sides].mean(axis=1), times(turns[:, sides[-1]], GRIP)
+    return places[:, sides].mean(axis=1), multiply(turns[:, sides[-1]], GRIP)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from divesim.engine.math.arrays import Floats
-from divesim.engine.math.quaternions import continuous, facing, mixed
+from divesim.engine.math.quaternions import continuous, facing, nlerp
 from divesim.engine.motion import Motion
 from divesim.engine.motion.figures import at_frames
 from divesim.engine.motion.kinematics import rate
@@ -14,9 +14,9 @@ from divesim.engine.runtime.errors import BadInput
 from divesim.game.athlete.body import Body, build_body, undersides
 from divesim.game.athlete.diver import Diver
 from divesim.game.athlete.joints import PELVIS
+from divesim.game.choreography.baking import LEAST_TRAVEL, BakedClip, stride_of
 from divesim.game.choreography.clip import Clip
-from divesim.game.choreography.posing import FEET, Poses, slips
-from divesim.game.choreography.reels import LEAST_TRAVEL, Reel, stride_of
+from divesim.game.choreography.poses import FEET, Poses, slips
 from divesim.game.mocap.capture import read_capture
 from divesim.game.mocap.retarget import retarget
 
@@ -25,7 +25,7 @@ SOLE, CREEP = 0.03, 0.3  # m above the floor and m/s forward, within which a foo
 TREND = 0.05  # s of its velocity that count with a pose, when two are compared
 
 
-def of_capture(clip: Clip, diver: Diver) -> Reel:
+def of_capture(clip: Clip, diver: Diver) -> BakedClip:
     path, body = Path(str(clip.bvh)), build_body(diver)
     mapping = Path(clip.mapping) if clip.mapping else None
     motion, humanoids, _ = read_capture(path, clip.units, clip.up, mapping=mapping, fps=clip.fps)
@@ -42,15 +42,15 @@ def of_capture(clip: Clip, diver: Diver) -> Reel:
         whole = slice(None if clip.length else _return(times, poses) + 1)
         return _looped(times[whole], poses.rows(whole), body)
     poses, travel = _in_place(poses, float(facing(poses.turns[0, PELVIS])), 0.0)
-    return Reel(times, poses, travel=travel)
+    return BakedClip(times, poses, travel=travel)
 
 
-def of_dive(dive: Motion, diver: Diver, level: float) -> tuple[Reel, Floats, float]:
+def of_dive(dive: Motion, diver: Diver, level: float) -> tuple[BakedClip, Floats, float]:
     """Bake a dive as a clip, and also return the place and the heading at which it starts."""
     poses = Poses.of(dive.performers[0], build_body(diver))
     start, heading = np.r_[poses.place[0, :2], level], float(facing(poses.turns[0, PELVIS]))
     poses, travel = _in_place(poses, heading, level)
-    return Reel(dive.time - dive.time[0], poses, travel=travel), start, heading
+    return BakedClip(dive.time - dive.time[0], poses, travel=travel), start, heading
 
 
 def _return(times: Floats, poses: Poses) -> int:
@@ -61,11 +61,11 @@ def _return(times: Floats, poses: Poses) -> int:
     return half + int(((states[half:] - states[0]) ** 2).sum(axis=(1, 2)).argmin())
 
 
-def _looped(times: Floats, poses: Poses, body: Body) -> Reel:
+def _looped(times: Floats, poses: Poses, body: Body) -> BakedClip:
     """Make a looping clip, spreading the gap between its last and first poses over the loop."""
     poses, travel = _in_place(poses, np.unwrap(facing(poses.turns[:, PELVIS])).mean(), 0.0)
     turns, share = continuous(poses.turns), times / times[-1]
-    turns += share[:, None, None] * (mixed(turns[-1], turns[0], np.ones(1)) - turns[-1])
+    turns += share[:, None, None] * (nlerp(turns[-1], turns[0], np.ones(1)) - turns[-1])
     poses.place[:, 2] += share * (poses.place[0, 2] - poses.place[-1, 2])
     poses = poses._replace(turns=turns / np.linalg.norm(turns, axis=-1, keepdims=True))
 
@@ -76,7 +76,7 @@ def _looped(times: Floats, poses: Poses, body: Body) -> Reel:
     low = undersides(body, position, orientation)[:, FEET] < SOLE
     planted = low & ~np.r_[swinging, swinging[:1]]
     stride = travel if goes > LEAST_TRAVEL else stride_of(body, position, orientation, planted)
-    return Reel(times, poses._replace(planted=planted.astype(float)), True, stride)
+    return BakedClip(times, poses._replace(planted=planted.astype(float)), True, stride)
 
 
 def _in_place(poses: Poses, heading: float, level: float) -> tuple[Poses, Floats]:

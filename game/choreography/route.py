@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import minimum_filter1d
 
 from divesim.engine.math.arrays import Floats
-from divesim.engine.math.curves import glide
+from divesim.engine.math.curves import eased_curve
 from divesim.engine.motion.kinematics import rate
 
 # Tuned by eye:
@@ -39,7 +39,7 @@ def route_of(marks: Iterable[Mark], time: Floats) -> Route:
         stops.insert(0, (time[0], stops[0][1]))
     if stops[-1][0] < time[-1] - 1e-6:
         stops.append((time[-1], stops[-1][1]))
-    place = glide([when for when, _ in stops], [at for _, at in stops], time, EASE)
+    place = eased_curve([when for when, _ in stops], [at for _, at in stops], time, EASE)
     velocity = rate(time, place[:, :2])
     heading = _heading(given, time, velocity)
     acceleration = np.c_[rate(time, velocity), np.zeros_like(time)]
@@ -72,4 +72,4 @@ def _heading(marks: list[Mark], time: Floats, velocity: Floats) -> Floats:
     times = np.insert(times, waits + 1, times[waits + 1] - TURN)
     angles = np.insert(angles, waits + 1, angles[waits])
     times, angles = np.r_[times[0] - 1, times, times[-1] + 1], np.pad(angles, 1, "edge")
-    return glide(times, angles[:, None], time, TURN / 2)[:, 0]
+    return eased_curve(times, angles[:, None], time, TURN / 2)[:, 0]

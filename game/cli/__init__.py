@@ -8,14 +8,14 @@ import typer
 from divesim.engine.runtime.errors import Failure
 from divesim.engine.runtime.stopping import stoppable
 from divesim.game.cli import (
-    diving,
-    exporting,
-    lookup,
+    export,
     modding,
     process,
-    showing,
-    studying,
-    watching,
+    queries,
+    show,
+    simulate,
+    study,
+    view,
 )
 
 app = typer.Typer(
@@ -24,16 +24,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (watching, showing, diving, exporting, lookup, modding):
+for module in (view, show, simulate, export, queries, modding):
     for command in module.COMMANDS:
         app.command(command.__name__.rstrip("_"))(command)
-app.add_typer(studying.app, name="study")
+app.add_typer(study.app, name="study")
 
 
 @app.callback(invoke_without_command=True)
 def _default(context: typer.Context) -> None:
     if context.invoked_subcommand is None:
-        watching.view()
+        view.view()
 
 
 def main() -> None:

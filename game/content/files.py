@@ -81,8 +81,8 @@ class Files(Generic[F]):
             self._beside[directory] = self if inside else Files(self.kind, layers)
         return self._beside[directory]
 
-    def _parent(self, source: Source, heirs: tuple[Source, ...]) -> Loaded:
-        chain = (*heirs, source)
+    def _parent(self, source: Source, children: tuple[Source, ...]) -> Loaded:
+        chain = (*children, source)
         path = self._extended(chain)
         try:
             text = read_text(path)
@@ -90,7 +90,7 @@ class Files(Generic[F]):
             above = self._parent(parsed, chain) if _extends(parsed) else None
             return _build_once(text, path, self.kind, above)
         except Fault as fault:
-            if heirs or str(fault).startswith(f"{source.path}:"):
+            if children or str(fault).startswith(f"{source.path}:"):
                 raise
             raise Fault(f"{fault} ({source.path.name} extends this file)") from None
 

@@ -78,12 +78,12 @@ class Finder:
                 return kind
         table = parse(read_text(path), path).table
 
-        def likeness(kind: Kind) -> float:
+        def similarity(kind: Kind) -> float:
             keys = {field.alias or name for name, field in kind.model_fields.items()}
             extended = self.files(kind).find(str(table.get("extends", "")))
             return len(keys & table.keys()) + 0.5 * bool(extended)
 
-        return max(kinds, key=likeness)
+        return max(kinds, key=similarity)
 
     def beside(self, kind: Kind, file: Path, name: str) -> Path | None:
         """Find a file that a content file names. One that it inherits may be in another folder."""

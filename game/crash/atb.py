@@ -12,9 +12,9 @@ from scipy.interpolate import make_interp_spline
 
 from divesim.engine.ecs.bodies import Skeleton
 from divesim.engine.formats.crash import atb
-from divesim.engine.formats.crash.angles import OVER, turned_over
+from divesim.engine.formats.crash.angles import OVER, flip_z_axis
 from divesim.engine.math.arrays import Floats
-from divesim.engine.math.quaternions import matrices, quaternions_of, times
+from divesim.engine.math.quaternions import matrices, multiply, quaternions_of
 from divesim.engine.motion import Motion, Performer, Prop, Shape
 from divesim.engine.motion.figures import tips
 from divesim.engine.motion.straps import rods, strap
@@ -22,8 +22,8 @@ from divesim.engine.runtime.files import name_of
 from divesim.game.athlete.diver import Diver
 from divesim.game.crash.belts import over_skin
 from divesim.game.crash.dummy import in_skin, scaled, skeleton_of, usual_build
-from divesim.game.crash.figures import flesh
 from divesim.game.crash.framing import framed
+from divesim.game.crash.passive_body import skin_points
 from divesim.game.crash.tables import MARGIN, SIZES, size_of
 from divesim.game.mocap.sizing import UNITS, metres_in
 from divesim.game.motion.performers import diver_of
@@ -43,7 +43,7 @@ def read_atb(
 ) -> Motion:
     """Read ATB's output. Its people get a skin of this build, unless `bones` are asked for."""
     run = atb.read(path)
-    position, axes = turned_over(run.position, run.axes)
+    position, axes = flip_z_axis(run.position, run.axes)
     turns, people = quaternions_of(axes), _people(run)
     dummies = [Performer("", skeleton_of("body"), position[:, x], turns[:, x]) for x in people]
     metres = metres_in(units) if units else _unit(str(path), dummies)
@@ -98,7 +98,7 @@ def _person(
     # In ATB's zero pose, a foot's long axis is z.
     pointed = [foot for foot in FEET if run.segments[rows[foot]].radii.argmax() == 2]
     flat = own.orientation.copy()
-    flat[:, pointed] = times(flat[:, pointed], TOES_DOWN)
+    flat[:, pointed] = multiply(flat[:, pointed], TOES_DOWN)
     standing = _jointed(replace(own, orientation=flat))
 
     skeleton = standing.skeleton
@@ -129,7 +129,7 @@ def _jointed(person: Performer) -> Performer:
 
 
 def _ellipsoid(solid: atb.Ellipsoid, bodies: Performer, metres: float) -> Prop:
-    centre, axes = turned_over(metres * solid.centre, solid.axes)
+    centre, axes = flip_z_axis(metres * solid.centre, solid.axes)
     shape: Shape = "box" if solid.power >= BOXY else "ellipsoid"
     poses = _fixed(bodies, solid.body, centre, axes)
     return Prop(f"{solid.name} ellipsoid", 2 * metres * solid.radii[None], *poses, shape, SOLID)
@@ -163,7 +163,7 @@ def _belt(belt: atb.Belt, performers: list[Performer], metres: float) -> Prop:
     points, outward = metres * OVER * finer(np.arange(2 * ends[-1] + 1) / 2)
     for performer in performers:
         if build := diver_of(performer):
-            points = over_skin(points, performer, flesh(build))
+            points = over_skin(points, performer, skin_points(build))
     across = np.cross(np.diff(points, axis=1), outward[:, 1:] + outward[:, :-1])
     return strap("belt", points, across, BELT)
 
@@ -171,7 +171,7 @@ def _belt(belt: atb.Belt, performers: list[Performer], metres: float) -> Prop:
 def _fixed(bodies: Performer, body: int, point: Floats, axes: Floats) -> tuple[Floats, Floats]:
     """Return the poses of a part that is fixed in a body."""
     position, turns = _poses(bodies, [body])
-    return position + matrices(turns) @ point, times(turns, quaternions_of(axes))
+    return position + matrices(turns) @ point, multiply(turns, quaternions_of(axes))
 
 
 def _poses(bodies: Performer, rows: list[int]) -> tuple[Floats, Floats]:

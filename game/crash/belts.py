@@ -71,31 +71,31 @@ class Webbing:
         return np.maximum(steep * (lengths - self._worn), 0)
 
 
-def over_skin(points: Floats, performer: Performer, flesh: list[Floats]) -> Floats:
+def over_skin(points: Floats, performer: Performer, skin_points: list[Floats]) -> Floats:
     """Move any of these (frames, n, 3) points that are inside the trunk straight out of it."""
     ways = unit(np.array([way for way in product(range(-2, 3), repeat=3) if any(way)], float))
     for segment in map(SEGMENTS.index, TRUNK):
         centre, turn = performer.position[:, [segment]], performer.orientation[:, [segment]]
-        sides = ways / ((flesh[segment] @ ways.T).max(axis=0) + CLEARANCE)[:, None]
+        sides = ways / ((skin_points[segment] @ ways.T).max(axis=0) + CLEARANCE)[:, None]
         arms = rotate(inverse(turn), points - centre)
         share = reduce(np.maximum, (arms @ side for side in sides))  # of the way to the skin
         points = centre + (points - centre) / share.clip(0.1, 1)[..., None]
     return points
 
 
-def located(point: Point, flesh: list[Floats]) -> tuple[int, Floats]:
+def located(point: Point, skin_points: list[Floats]) -> tuple[int, Floats]:
     """Return the index of the model's body that a point is on, and its position in that body."""
     if not point.on:
         return 0, np.array(point.at)
-    skin = flesh[SEGMENTS.index(point.on)]
+    skin = skin_points[SEGMENTS.index(point.on)]
     middle, half = (skin.min(axis=0) + skin.max(axis=0)) / 2, np.ptp(skin, axis=0) / 2
     return 1 + SEGMENTS.index(point.on), middle + half * point.at
 
 
-def routed(name: str, belt: Belt, flesh: list[Floats], poses: Poses) -> Route:
+def routed(name: str, belt: Belt, skin_points: list[Floats], poses: Poses) -> Route:
     """Route a belt by the shortest way between its anchors that stays outside the trunk."""
     position, orientation = poses
-    marks = [located(point, flesh) for point in (belt.start, belt.end, belt.over)]
+    marks = [located(point, skin_points) for point in (belt.start, belt.end, belt.over)]
     start, end, over = (position[body] + rotate(orientation[body], arm) for body, arm in marks)
     normal = np.cross(end - start, over - start)
     if np.linalg.norm(normal) < 1e-4:
@@ -104,8 +104,8 @@ def routed(name: str, belt: Belt, flesh: list[Floats], poses: Poses) -> Route:
     axes = np.array([along, np.cross(normal, along), normal])
 
     trunk = [1 + SEGMENTS.index(segment) for segment in TRUNK]
-    owners = np.repeat(trunk, [len(flesh[body - 1]) for body in trunk])
-    arms = np.concatenate([flesh[body - 1] for body in trunk])
+    owners = np.repeat(trunk, [len(skin_points[body - 1]) for body in trunk])
+    arms = np.concatenate([skin_points[body - 1] for body in trunk])
     skin = (position[owners] + rotate(orientation[owners], arms) - start) @ axes.T
     under = (np.abs(skin[:, 2]) < WEBBING[0] / 2) & (skin[:, 1] > 0)
     section = skin[under, :2]

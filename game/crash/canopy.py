@@ -4,7 +4,7 @@ import mujoco
 import numpy as np
 
 from divesim.engine.math.arrays import Floats
-from divesim.engine.math.quaternions import between, rotate
+from divesim.engine.math.quaternions import rotate, rotation_between
 from divesim.engine.motion import Prop
 from divesim.engine.motion.straps import Z, rods, strap
 from divesim.engine.scene.shapes import unit
@@ -25,11 +25,16 @@ class Parachute:
     """A parachute in a MuJoCo model. It starts with taut lines, straight downwind."""
 
     def __init__(
-        self, spec: mujoco.MjSpec, canopy: Canopy, flesh: list[Floats], poses: Poses, way: Floats
+        self,
+        spec: mujoco.MjSpec,
+        canopy: Canopy,
+        skin_points: list[Floats],
+        poses: Poses,
+        way: Floats,
     ) -> None:
         self._canopy, self.body = canopy, len(spec.bodies)
         self._come = 0.0  # m through the air
-        shoulders = [located(point, flesh) for point in SHOULDERS]
+        shoulders = [located(point, skin_points) for point in SHOULDERS]
         self.routes = [
             Route(np.array([body, self.body]), np.array([arm, (0, 0, 0)]), np.zeros((2, 3)))
             for body, arm in shoulders
@@ -60,7 +65,7 @@ class Parachute:
         height = np.sqrt(2 * (flat / np.pi) ** 2 - radius**2)  # so that the cloth keeps its length
         shoulders = np.stack([route.points(poses)[:, 0] for route in self.routes], axis=1)
         outward = unit(hem - shoulders.mean(axis=1))
-        turn = between(Z, outward)[:, None]
+        turn = rotation_between(Z, outward)[:, None]
         size = np.c_[2 * radius, 2 * radius, height][:, None]
         middle = (hem + outward * height[:, None] / 2)[:, None]
         dome = Prop("canopy", size[-1], middle, turn, "dome", self._canopy.colour, size / size[-1])

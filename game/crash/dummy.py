@@ -8,10 +8,10 @@ from scipy.spatial.transform import Rotation
 
 from divesim.engine.ecs.bodies import Skeleton
 from divesim.engine.formats.crash.sheet import key
-from divesim.engine.formats.crash.ucin import Model, chained
+from divesim.engine.formats.crash.ucin import Model, forward_kinematics
 from divesim.engine.math.quaternions import matrices, rotate, slerp
 from divesim.engine.motion import Performer
-from divesim.engine.motion.figures import carried, tips
+from divesim.engine.motion.figures import tips, world_points
 from divesim.engine.surfaces.quilt import MIRROR
 from divesim.game.athlete.anatomy import read
 from divesim.game.athlete.diver import Diver
@@ -91,10 +91,10 @@ def as_dummy(performer: Performer) -> Performer:
     turns[:, 1] = slerp(turns[:, 0], turns[:, 2], np.array(0.5))
 
     axes, shifts = matrices(turns), np.zeros((*turns.shape[:2], 3))
-    hips = carried(performer, np.arange(1), performer.skeleton.joints[:1])[:, 0]
+    hips = world_points(performer, np.arange(1), performer.skeleton.joints[:1])[:, 0]
     shifts[:, 0] = hips + rotate(turns[:, 0], skeleton.centres[0] - skeleton.joints[0])
     axes[:, 1:] = axes[:, list(skeleton.parents[1:])].mT @ axes[:, 1:]
-    position, _ = chained(Model(skeleton), shifts, axes)
+    position, _ = forward_kinematics(Model(skeleton), shifts, axes)
     return Performer(performer.name, skeleton, position, turns)
 
 

@@ -16,13 +16,13 @@ from divesim.engine.physics.articulation import FIRST, Articulation
 from divesim.engine.runtime.errors import Failure
 from divesim.engine.scene.shapes import unit
 from divesim.game.athlete.diver import Diver
-from divesim.game.crash import belts, cabin, figures
+from divesim.game.crash import belts, cabin, passive_body
 from divesim.game.crash.canopy import AIR, Parachute
 from divesim.game.crash.dummy import usual_build
 from divesim.game.crash.framing import corners, framed
 from divesim.game.crash.neck import neck_motion
 from divesim.game.crash.scene import Scene
-from divesim.game.motion.performers import embodied
+from divesim.game.motion.performers import diver_performer
 
 FRAME, STEPS = 0.001, 4  # s between frames, and the steps in each
 STEP = FRAME / STEPS
@@ -44,9 +44,9 @@ class _Run:
         self._way = unit(np.array(scene.direction, float))
         spec = _empty_model(scene)
         if scene.neck:
-            self._skeleton, start = figures.add_neck(spec, scene.neck, build)
+            self._skeleton, start = passive_body.add_neck(spec, scene.neck, build)
         else:
-            self._skeleton, start = figures.add_whole_body(spec, scene, build)
+            self._skeleton, start = passive_body.add_whole_body(spec, scene, build)
         for panel in scene.panel.values():
             cabin.add_panel(spec, panel)
         bare = Articulation(spec.compile(), start)
@@ -55,13 +55,15 @@ class _Run:
             _check(bare)
         start = bare.batch.qpos[0]
 
-        flesh, poses = figures.flesh(build), bare.pose()
-        self._belts = {name: belts.routed(name, x, flesh, poses) for name, x in scene.belt.items()}
+        skin_points, poses = passive_body.skin_points(build), bare.pose()
+        self._belts = {
+            name: belts.routed(name, x, skin_points, poses) for name, x in scene.belt.items()
+        }
         routes, self._lines = list(self._belts.values()), list(self._belts)
         makes = [(belt.stiffness, belt.slack, belt.limit) for belt in scene.belt.values()]
         self._parachute = None
         if scene.canopy:
-            self._parachute = Parachute(spec, scene.canopy, flesh, poses, self._way)
+            self._parachute = Parachute(spec, scene.canopy, skin_points, poses, self._way)
             routes += self._parachute.routes
             makes += [(scene.canopy.stiffness, 0, np.inf)] * 2
             self._lines += ["left riser", "right riser"]
@@ -88,7 +90,7 @@ class _Run:
             figure = Performer("subject", self._skeleton, *own, mass=self._figure.mass)
             motion = neck_motion(time, figure, self._build)
         else:
-            figure = embodied("occupant" if scene.vehicle else "jumper", self._build, *own)
+            figure = diver_performer("occupant" if scene.vehicle else "jumper", self._build, *own)
             props = [
                 *(x.prop(f"{n} belt", poses, scene.belt[n].colour) for n, x in self._belts.items()),
                 *(self._parachute.props(poses) if self._parachute else ()),

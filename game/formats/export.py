@@ -21,7 +21,7 @@ from divesim.engine.runtime.errors import BadInput
 from divesim.engine.runtime.files import replacing
 from divesim.engine.scene.camera import Camera
 from divesim.game.crash.tables import write_table
-from divesim.game.formats.dressing import actor_of, actors_of
+from divesim.game.formats.actors import actor_of, actors_of
 from divesim.game.formats.recordings import write_recording
 from divesim.game.formats.scenery import scenery_of
 from divesim.game.motion.origin import protect_inputs
@@ -83,11 +83,11 @@ def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str
         write_table(motion, path, choices.layout)
         return []
     performers = choices.performers(motion, path)
-    heirs = _heirs(performers, choices)
-    report = _removal(performers, heirs) if choices.remove or choices.remove_still else []
+    ancestors = _kept_ancestors(performers, choices)
+    report = _removal(performers, ancestors) if choices.remove or choices.remove_still else []
     with replacing(path) as temporary:
         if suffix in TABLES:
-            fewer = tuple(map(joints.without, performers, heirs))
+            fewer = tuple(map(joints.without, performers, ancestors))
             props = (
                 () if isinstance(setting_of(motion), CrashSite) else motion.props
             )  # seat and belts
@@ -96,7 +96,7 @@ def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str
                 file.writelines(TABLES[suffix](table))
             return report
         scenery = suffix != ".glb" if choices.scenery is None else choices.scenery
-        scene = _scene(motion, heirs, scenery)
+        scene = _scene(motion, ancestors, scenery)
         data = SCENES[suffix](scene)
         if choices.tolerance:
             thin, worst = scene.compressed(choices.tolerance)
@@ -111,12 +111,12 @@ def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str
     return report
 
 
-def _scene(motion: Motion, heirs: list[Ints], scenery: bool) -> Scene:
+def _scene(motion: Motion, ancestors: list[Ints], scenery: bool) -> Scene:
     drawn = (PLATFORM,) if scenery and isinstance(setting_of(motion), Poolside) else ()
     return Scene(
         motion.title,
         motion.time - motion.time[0],
-        list(map(actor_of, motion.performers, heirs)),
+        list(map(actor_of, motion.performers, ancestors)),
         [actor for prop in motion.props if prop.name not in drawn for actor in actors_of(prop)],
         scenery_of(motion) if scenery else Scenery(floor=-math.inf),
         _overview(motion),
@@ -137,7 +137,7 @@ def _is_loose(prop: Prop) -> bool:
     return prop.name not in BOARDS and bool(np.ptp(prop.position, axis=0).any())
 
 
-def _heirs(performers: Sequence[Performer], choices: Choices) -> list[Ints]:
+def _kept_ancestors(performers: Sequence[Performer], choices: Choices) -> list[Ints]:
     removed = [set(joints.motionless(x) if choices.remove_still else ()) for x in performers]
     for pattern in choices.remove:
         named = [_named(each, pattern) for each in performers]
@@ -147,7 +147,9 @@ def _heirs(performers: Sequence[Performer], choices: Choices) -> list[Ints]:
                 f"no joint that can be removed is called {pattern!r}: choose from {names}"
             )
         removed = [before | more for before, more in zip(removed, named, strict=True)]
-    return [joints.heirs(x.skeleton, gone) for x, gone in zip(performers, removed, strict=True)]
+    return [
+        joints.kept_ancestors(x.skeleton, gone) for x, gone in zip(performers, removed, strict=True)
+    ]
 
 
 def _named(performer: Performer, pattern: str) -> set[int]:
@@ -160,12 +162,12 @@ def _named(performer: Performer, pattern: str) -> set[int]:
     }
 
 
-def _removal(performers: Sequence[Performer], heirs: list[Ints]) -> list[str]:
+def _removal(performers: Sequence[Performer], ancestors: list[Ints]) -> list[str]:
     gone = [
         name
-        for performer, heir in zip(performers, heirs, strict=True)
+        for performer, ancestor in zip(performers, ancestors, strict=True)
         for joint, name in enumerate(performer.skeleton.names)
-        if heir[joint] != joint
+        if ancestor[joint] != joint
     ]
     names = f": {', '.join(dict.fromkeys(gone))}" if gone else ""
-    return [f"Removed {len(gone)} of {sum(map(len, heirs))} joints{names}."]
+    return [f"Removed {len(gone)} of {sum(map(len, ancestors))} joints{names}."]

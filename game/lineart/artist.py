@@ -18,7 +18,7 @@ from divesim.engine.motion.timeline import SLACK
 from divesim.engine.scene.camera import UP, Camera
 from divesim.engine.scene.overlays import Dots, Lines
 from divesim.game.lineart import strobe
-from divesim.game.lineart.drafting import Draughtsman, Pose
+from divesim.game.lineart.drafting import LineRenderer, Pose
 from divesim.game.lineart.scenery import FAINT, Scenery, scenery_of
 from divesim.game.motion.performers import flight_of
 from divesim.game.motion.settings import Poolside, setting_of
@@ -107,29 +107,29 @@ class Artist:
     def _frame(self, moment: float, size: Size, closer: float = 1) -> list[Drawing]:
         motion, subject, view = self._motion, self.subject, self._view(moment, size)
         view = replace(view, camera=replace(view.camera, distance=closer * view.camera.distance))
-        hand = Draughtsman(self.style, view, bool(subject.pool), len(motion.performers))
-        figures = [hand.figure(each, motion.pose(each, moment)) for each in motion.performers]
+        renderer = LineRenderer(self.style, view, bool(subject.pool), len(motion.performers))
+        figures = [renderer.figure(each, motion.pose(each, moment)) for each in motion.performers]
         scenery = scenery_of(subject, moment, view)
         if subject.performer.look.get("clear"):  # the props show through it
-            body = hand.drawing(figures, replace(scenery, solids=[]))
-            drawings = [body, hand.drawing([], Scenery(scenery.solids))]
+            body = renderer.drawing(figures, replace(scenery, solids=[]))
+            drawings = [body, renderer.drawing([], Scenery(scenery.solids))]
         else:
-            drawings = [hand.drawing(figures, scenery)]
-        return drawings + self._draw_overlays(hand, self._overlays.shown, moment, np.zeros(3))
+            drawings = [renderer.drawing(figures, scenery)]
+        return drawings + self._draw_overlays(renderer, self._overlays.shown, moment, np.zeros(3))
 
     def _draw_overlays(
-        self, hand: Draughtsman, names: set[str], moment: float, shift: Floats
+        self, renderer: LineRenderer, names: set[str], moment: float, shift: Floats
     ) -> list[Drawing]:
         """Draw the ghost and the named overlays at a moment, moved by `shift`."""
         drawings = []
         if ghost := self._overlays.ghost:
             position, orientation = self._ghost_pose(ghost, moment)
-            double = hand.figure(ghost.performers[0], (position + shift, orientation))
-            drawings.append(hand.ghost(double, rgb(GHOST)))
+            double = renderer.figure(ghost.performers[0], (position + shift, orientation))
+            drawings.append(renderer.ghost(double, rgb(GHOST)))
         for name in sorted(names & TRACES.keys()):
             for (marks,) in self._traces(name, self.subject)(moment):
                 assert isinstance(marks, Lines | Dots)
-                drawings.append(hand.overlay(marks, shift))
+                drawings.append(renderer.overlay(marks, shift))
         return drawings
 
     def _ghost_pose(self, ghost: Motion, moment: float) -> Pose:
@@ -155,21 +155,24 @@ class Artist:
             camera, target=camera.target + director.shift, distance=camera.distance * director.zoom
         )
         view = Projection(self.camera, size, parallel=True)
-        hand, scenery = Draughtsman(self.style, view, True), scenery_of(self.subject, start, view)
+        renderer, scenery = (
+            LineRenderer(self.style, view, True),
+            scenery_of(self.subject, start, view),
+        )
         figures, over = [], []
         for time, shift, caption in zip(times, shifts, captions, strict=True):
             if time <= max(moment, start) + SLACK:
                 position, orientation = motion.pose(performer, time)
-                figures.append(hand.figure(performer, (position + shift, orientation)))
-                over += self._draw_overlays(hand, shown - {"paths"}, time, shift)
+                figures.append(renderer.figure(performer, (position + shift, orientation)))
+                over += self._draw_overlays(renderer, shown - {"paths"}, time, shift)
                 if self._overlays.clock is not False:
                     scenery.notes.append((f"{time - start:.2f} s", caption))
         if "paths" in shown:
             drawn_out = strobe.drawn_out(motion, performer, times, shifts)
             ((paths,),) = TRACES["paths"](drawn_out, drawn_out.performers[0])(moment)
             assert isinstance(paths, Lines)
-            over.append(hand.overlay(paths, np.zeros(3)))
-        return [hand.drawing(figures, scenery), *over]
+            over.append(renderer.overlay(paths, np.zeros(3)))
+        return [renderer.drawing(figures, scenery), *over]
 
     def _panels(self, moment: float, size: Size) -> list[Drawing]:
         """Draw the strobe of any motion but a dive, as a few of its frames in panels."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from divesim.engine.lineart import mannequin
-from divesim.engine.lineart.hiding import trace, unhidden, wash
+from divesim.engine.lineart.hiding import flat_fills, trace, visible_lines
 from divesim.engine.lineart.page import Drawing, Label, Strokes
 from divesim.engine.lineart.projection import Projection
 from divesim.engine.lineart.props import tinted
@@ -34,7 +34,7 @@ Pose = tuple[Floats, Floats]
 
 
 @dataclass(frozen=True)
-class Draughtsman:
+class LineRenderer:
     """Draws figures, scenery and overlays in one style and from one view."""
 
     style: Style
@@ -63,20 +63,20 @@ class Draughtsman:
         view, pen = self.view, self.pen
         fills, outline, trims, seen = trace(together([*scenery.solids, *figures]), view, pen)
         strokes = [
-            Strokes(unhidden(segments, view, seen)[0], colour, FINER * pen)
+            Strokes(visible_lines(segments, view, seen)[0], colour, FINER * pen)
             for segments, colour in scenery.lines
         ]
         under = self.wet & (view.in_world(outline.ends.mean(axis=1))[:, 2] < -0.01)
         strokes += [*trims, replace(outline.where(under), colour=SUNK), outline.where(~under)]
         points = np.reshape([point for _, point in scenery.notes], (-1, 1, 3))
-        ends, shown = unhidden(points + np.outer((0, 0.001), view.axes[0]), view, seen)
+        ends, shown = visible_lines(points + np.outer((0, 0.001), view.axes[0]), view, seen)
         size = max(LETTERING * min(view.size), SMALLEST_LETTERING)
         labels = [
             Label(scenery.notes[at][0], (x, y), size)
             for at, (x, y, _) in zip(shown, ends[:, 0], strict=True)
             if 0 < x < view.size[0] and 0 < y < view.size[1]
         ]
-        backdrop = [wash(each, view) for each in scenery.backdrop]
+        backdrop = [flat_fills(each, view) for each in scenery.backdrop]
         return Drawing(view.size, [*backdrop, fills], strokes, labels)
 
     def ghost(self, figure: Solids, colour: Floats) -> Drawing:

@@ -10,7 +10,7 @@ import numpy as np
 
 from divesim.engine.formats import bvh_poses
 from divesim.engine.motion import Motion, Performer
-from divesim.engine.motion.figures import at_frames, carried, leaves, tips, transformed
+from divesim.engine.motion.figures import at_frames, leaves, tips, transformed, world_points
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.athlete.diver import Diver
 from divesim.game.mocap import sizing
@@ -96,7 +96,7 @@ def _lowest(performer: Performer, known: Humanoid | None) -> float:
     if known:
         return float(Humanoid(performer, known.joints).lowest().min())
     ends = leaves(performer.skeleton)
-    heights = performer.position, carried(performer, ends, tips(performer.skeleton)[ends])
+    heights = performer.position, world_points(performer, ends, tips(performer.skeleton)[ends])
     return float(min(each[..., 2].min() for each in heights))
 
 

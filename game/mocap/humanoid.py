@@ -12,7 +12,7 @@ import numpy as np
 
 from divesim.engine.math.arrays import Floats
 from divesim.engine.motion import Performer
-from divesim.engine.motion.figures import at_frames, carried, leaves, tips
+from divesim.engine.motion.figures import at_frames, leaves, tips, world_points
 from divesim.engine.scene.shapes import unit
 from divesim.game.athlete.joints import CHEST, HEAD, PELVIS, SEGMENTS
 
@@ -55,7 +55,7 @@ class Marks:
             if parent >= 0:
                 self.children[parent].append(mark)
         self.frames = np.linspace(0, count - 1, min(count, SAMPLES)).round().astype(int)
-        self.places = carried(at_frames(performer, self.frames), self.owners, self.rest)
+        self.places = world_points(at_frames(performer, self.frames), self.owners, self.rest)
         self._typical = self.places[len(self.frames) // 2].tolist()
 
     def apart(self, first: int, second: int) -> float:
@@ -109,7 +109,9 @@ class Humanoid:
         marks, ankles = self.marks, {self.joints[ankle] for ankle in LEGS[:, 2]}
         toes = [mark for mark, line in enumerate(marks.lines) if ankles.intersection(line[1:3])]
         chosen = [*self.joints[CHEST:], *toes]
-        return carried(self.performer, marks.owners[chosen], marks.rest[chosen])[..., 2].min(axis=1)
+        return world_points(self.performer, marks.owners[chosen], marks.rest[chosen])[..., 2].min(
+            axis=1
+        )
 
 
 def trunk(places: Floats) -> Floats:

@@ -14,19 +14,19 @@ from divesim.engine.math.quaternions import (
     IDENTITY,
     about,
     as_rotation,
-    between,
     inverse,
+    multiply,
     rotate,
-    times,
+    rotation_between,
 )
 from divesim.engine.motion import Performer
-from divesim.engine.motion.figures import carried
+from divesim.engine.motion.figures import world_points
 from divesim.engine.scene.shapes import unit
-from divesim.game.athlete.body import build_body, hung, undersides
+from divesim.game.athlete.body import build_body, segment_positions, undersides
 from divesim.game.athlete.diver import Diver
 from divesim.game.athlete.joints import CHEST, HEAD, PARENTS, PELVIS
 from divesim.game.mocap.humanoid import ARMS, LEGS, Humanoid, limb_length, stands, trunk
-from divesim.game.motion.performers import embodied
+from divesim.game.motion.performers import diver_performer
 
 AHEAD, LEFT, UP = np.eye(3)
 TOES = np.array([0.9, 0.0, -0.43])  # the way from the ankle to the ball of a flat foot
@@ -50,16 +50,18 @@ def retarget(humanoid: Humanoid, diver: Diver, on_ground: bool = True) -> Perfor
     source, marks, body = humanoid.performer, humanoid.marks, build_body(diver)
     joints = body.skeleton.joints
     scale = limb_length(joints, LEGS) / humanoid.leg
-    places = carried(source, marks.owners[list(humanoid.joints)], humanoid.rest)
+    places = world_points(source, marks.owners[list(humanoid.joints)], humanoid.rest)
     orientation = _orientations(humanoid, places, joints / scale)
 
     hips = places[:, LEGS[:, 0]].mean(axis=1) * (scale if on_ground else 1)
     to_pelvis = joints[PELVIS] - joints[LEGS[:, 0]].mean(axis=0)
-    position = hung(body, hips + rotate(orientation[:, PELVIS], to_pelvis), orientation)
+    position = segment_positions(
+        body, hips + rotate(orientation[:, PELVIS], to_pelvis), orientation
+    )
     if on_ground:
         soles = undersides(body, position, orientation).min(axis=1)
         position[..., 2] += _lift(humanoid.lowest(), soles)[:, None]
-    made = embodied(source.name, diver, position, orientation)
+    made = diver_performer(source.name, diver, position, orientation)
     return replace(made, colour=source.colour, original=source.original or source)
 
 
@@ -78,13 +80,13 @@ def _orientations(humanoid: Humanoid, places: Floats, body: Floats) -> Floats:
     out = np.empty_like(turns)
 
     def offset(segment: int, wanted: Floats) -> Floats:
-        each = as_rotation(times(inverse(turns[known, segment]), wanted))
+        each = as_rotation(multiply(inverse(turns[known, segment]), wanted))
         return each.mean().as_quat(scalar_first=True)
 
     upright = _facing(_across(places[known], LEGS), trunk(places[known]))
-    out[:, PELVIS] = times(turns[:, PELVIS], _snapped(offset(PELVIS, upright)))
+    out[:, PELVIS] = multiply(turns[:, PELVIS], _snapped(offset(PELVIS, upright)))
     out[:, CHEST] = _chest(places, out[:, PELVIS], body)
-    out[:, HEAD] = times(turns[:, HEAD], _snapped(offset(HEAD, out[known, CHEST])))
+    out[:, HEAD] = multiply(turns[:, HEAD], _snapped(offset(HEAD, out[known, CHEST])))
     for limb in (*ARMS, *LEGS):
         top, middle, end = limb
         is_leg, bones = top in LEGS, np.diff(places[:, limb], axis=1)
@@ -94,7 +96,7 @@ def _orientations(humanoid: Humanoid, places: Floats, body: Floats) -> Floats:
                 hinge = np.cross(*unit(bones[sampled]).swapaxes(0, 1)) * (1 if is_leg else -1)
                 fixed = _hinged(fixed, rotate(inverse(turns[sampled, top]), hinge), standing)
             fixed = fixed if standing else _snapped(fixed)
-            out[:, segment] = _aimed(times(turns[:, segment], fixed), -UP, bone)
+            out[:, segment] = _aimed(multiply(turns[:, segment], fixed), -UP, bone)
 
         wanted = out[known, middle]
         toes: Floats = np.zeros(3)  # a zero direction leaves the orientation unchanged
@@ -105,7 +107,7 @@ def _orientations(humanoid: Humanoid, places: Floats, body: Floats) -> Floats:
             toes = rotate(turns[:, end], marks.rest[marks.beyond(ankle)] - marks.rest[ankle])
             wanted = _aimed(wanted, AHEAD, toes[known])
         fixed = offset(end, wanted) if standing else _snapped(offset(end, wanted))
-        out[:, end] = _aimed(times(turns[:, end], fixed), TOES, toes)
+        out[:, end] = _aimed(multiply(turns[:, end], fixed), TOES, toes)
         if not is_leg:  # many rigs twist the wrist, where a person twists the forearm
             out[:, middle] = _aimed(out[:, end], -UP, bones[:, 1])
     return out[1:]
@@ -124,8 +126,8 @@ def _chest(places: Floats, pelvis: Floats, body: Floats) -> Floats:
     """Orient the chest from the waist to the shoulders, as it stands for the whole spine."""
     hips, shoulders = (body[limbs[:, 0]].mean(axis=0) for limbs in (LEGS, ARMS))
     spine = trunk(places) - rotate(pelvis, body[CHEST] - hips)
-    lean = between(shoulders - body[CHEST], UP)
-    return times(_facing(_across(places, ARMS), spine), lean)
+    lean = rotation_between(shoulders - body[CHEST], UP)
+    return multiply(_facing(_across(places, ARMS), spine), lean)
 
 
 def _hinged(offset: Floats, hinges: Floats, standing: bool) -> Floats:
@@ -134,7 +136,7 @@ def _hinged(offset: Floats, hinges: Floats, standing: bool) -> Floats:
     twist = np.arctan2(-x, y)
     if np.hypot(x, y) < 0.2 or (standing and abs(twist) < np.radians(55)):
         return offset
-    return times(offset, about(UP, twist))
+    return multiply(offset, about(UP, twist))
 
 
 def _across(places: Floats, limbs: np.ndarray) -> Floats:
@@ -142,14 +144,14 @@ def _across(places: Floats, limbs: np.ndarray) -> Floats:
 
 
 def _facing(left: Floats, up: Floats) -> Floats:
-    upright = between(UP, up)
+    upright = rotation_between(UP, up)
     x, y, _ = rotate(inverse(upright), left).T
-    return times(upright, about(UP, np.arctan2(-x, y)))
+    return multiply(upright, about(UP, np.arctan2(-x, y)))
 
 
 def _aimed(turn: Floats, own: Floats, direction: Floats) -> Floats:
     """Adjust `turn` by the least rotation that points its local axis `own` along `direction`."""
-    return times(between(rotate(turn, own), direction), turn)
+    return multiply(rotation_between(rotate(turn, own), direction), turn)
 
 
 def _snapped(offset: Floats) -> Floats:

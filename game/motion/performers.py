@@ -30,7 +30,7 @@ def flight_of(motion: Motion, performer: Performer) -> tuple[float, float]:
     return (takeoff.time, entry.time) if takeoff and entry else (motion.time[0], motion.time[-1])
 
 
-def embodied(name: str, diver: Diver, position: Floats, orientation: Floats) -> Performer:
+def diver_performer(name: str, diver: Diver, position: Floats, orientation: Floats) -> Performer:
     """Make a performer with a diver's body, from poses of its 15 segments."""
     from divesim.engine.motion import Performer
     from divesim.game.athlete.body import build_body

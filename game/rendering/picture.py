@@ -31,8 +31,8 @@ from divesim.game.motion.settings import (
     setting_of,
 )
 from divesim.game.venue import gridiron, ground, poolside
+from divesim.game.viewing.appearance import components_for
 from divesim.game.viewing.cameras import Director
-from divesim.game.viewing.likeness import likeness
 from divesim.game.viewing.overlays import Layer, Overlays
 from divesim.game.viewing.style import Style
 from divesim.game.viewing.subject import Take
@@ -72,7 +72,7 @@ class Picture(esper.Processor):
         self._figures = []
         for performer in motion.performers:
             self._figures.append(esper.component_for_entity(named[performer.name], Figure))
-            for component in likeness(performer):
+            for component in components_for(performer):
                 esper.add_component(named[performer.name], component)
         drawn = (PLATFORM, *BOARDS) if self._pool else ()
         self._props = [(prop, _solids(prop)) for prop in motion.props if prop.name not in drawn]

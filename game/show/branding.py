@@ -25,7 +25,7 @@ def fonts_of(show: Show, library: Library, source: Source) -> tuple[list[str], l
         captions = (caption.text for slot in round_.slots for caption in slot.captions)
         words += [round_.name, round_.note, *captions]
     try:
-        files, lacking = text.covering("".join(words), bold)
+        files, lacking = text.fonts_for("".join(words), bold)
     except BadInput as fault:
         raise source.fault(("fonts",), str(fault)) from None
     if lacking:

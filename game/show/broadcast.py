@@ -11,10 +11,10 @@ from divesim.engine.render.skins import FINENESSES
 from divesim.engine.runtime.closing import Closing
 from divesim.engine.runtime.errors import Failure
 from divesim.game.athlete.surface import build_skin
-from divesim.game.show.coverage import cover
+from divesim.game.show.dive_sequence import present_dive
+from divesim.game.show.presenter import Presenter, Script
 from divesim.game.show.programme import Programme, when
 from divesim.game.show.record import Record
-from divesim.game.show.studio import Script, Studio
 from divesim.game.show.visit import Visit
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Broadcast(Closing):
         self, programme: Programme, renderer: Renderer, record: Record, until: float = math.inf
     ) -> None:
         self.mixer = Mixer()
-        self.studio = Studio(programme, renderer, self.mixer)
+        self.presenter = Presenter(programme, renderer, self.mixer)
         self.over = False
         self.skipped = 0
         self._programme, self._record, self._until = programme, record, until
@@ -39,17 +39,17 @@ class Broadcast(Closing):
 
     def frame(self, seconds: float) -> None:
         """Advance the show by `seconds`, and draw it."""
-        studio = self.studio
-        studio.now += seconds
+        presenter = self.presenter
+        presenter.now += seconds
         try:
-            if studio.scene:
-                studio.scene.advance(seconds)
+            if presenter.scene:
+                presenter.scene.advance(seconds)
             next(self._script)
         except StopIteration:
             self.over = True
         except Exception:  # whatever it was, the audience gets the next dive
             self._recover()
-        studio.draw()
+        presenter.draw()
 
     def press(self) -> None:
         """Handle a visitor's button press."""
@@ -61,23 +61,23 @@ class Broadcast(Closing):
 
     def warm_up(self) -> None:
         """Draw everything once, unseen, so that nothing is compiled or built before an audience."""
-        studio = self.studio
+        presenter = self.presenter
         with suppress(Failure):  # which is logged when that dive's turn comes
-            for _ in _dress_rehearsal(studio):
-                studio.now += HURRY
-                if studio.scene:
-                    studio.scene.advance(HURRY)
-                    studio.draw()
-        studio.graphics.clear()
-        studio.strike()
-        studio.now, studio.scene = studio.now + HURRY, None
-        self.mixer.hush()
+            for _ in _warm_up_script(presenter):
+                presenter.now += HURRY
+                if presenter.scene:
+                    presenter.scene.advance(HURRY)
+                    presenter.draw()
+        presenter.graphics.clear()
+        presenter.close_scenes()
+        presenter.now, presenter.scene = presenter.now + HURRY, None
+        self.mixer.stop_sounds()
         gc.collect()
         gc.freeze()  # or each full collection walks the libraries, and stalls for several frames
 
     def close(self) -> None:
         self._script.close()
-        self.studio.strike()
+        self.presenter.close_scenes()
 
     def _running_order(self) -> Script:
         record = self._record
@@ -95,7 +95,7 @@ class Broadcast(Closing):
                 continue
             record.tries += 1
             record.save()
-            yield from cover(self.studio, record, inviting=bool(self._programme.choices))
+            yield from present_dive(self.presenter, record, inviting=bool(self._programme.choices))
 
     def _welcome(self) -> None:
         """Start a visitor's turn.
@@ -104,7 +104,7 @@ class Broadcast(Closing):
         """
         if self._programme.choices:
             self._record.tries = 0
-            self._visit, self._script = Visit(self.studio, self._record), self._running_order()
+            self._visit, self._script = Visit(self.presenter, self._record), self._running_order()
 
     def _recover(self) -> None:
         if self._record.tries:
@@ -112,9 +112,9 @@ class Broadcast(Closing):
             self._skip()
         else:
             log.exception("Cut short %s", "a visitor's dive" if self._visit else "a replay")
-        if self.studio.scene:
-            self.studio.scene.speed = 0.0
-            self.studio.strike(self.studio.scene)
+        if self.presenter.scene:
+            self.presenter.scene.speed = 0.0
+            self.presenter.close_scenes(self.presenter.scene)
         self._visit, self._script = None, self._running_order()
 
     def _next(self) -> str:
@@ -126,24 +126,24 @@ class Broadcast(Closing):
         self._record.advance(self._programme.turn(self._record.played).name, None)
 
 
-def _dress_rehearsal(studio: Studio) -> Script:
+def _warm_up_script(presenter: Presenter) -> Script:
     """Build each skin, draw each venue, and then present the most demanding dive in full."""
-    programme = studio.programme
+    programme = presenter.programme
     turns = (*programme.turns, *programme.choices)
     for diver in {setup.diver for turn in turns for setup in turn.setups}:
         for fineness in FINENESSES:
             build_skin(diver).tessellate(fineness)
     for turn in {(turn.dive.place, len(turn.setups)): turn for turn in turns}.values():
-        live = yield from studio.live(turn, 0)
-        studio.cut(live)
-        studio.strike(live)
+        live = yield from presenter.live(turn, 0)
+        presenter.cut(live)
+        presenter.close_scenes(live)
         live.operator.delay = -when(turn.guide, "entry")  # so that the cameras see the water
         for shot in ("wide", "judge", "front", "underwater"):
             live.operator.take(shot)
-            studio.draw()
-        studio.reserve_venue()
+            presenter.draw()
+        presenter.keep_venue_uploaded()
     demands = [
         (len(turn.setups), turn.dive.place.springboard, len(turn.slot.overlays))
         for turn in programme.turns
     ]
-    yield from cover(studio, Record(played=demands.index(max(demands))), inviting=False)
+    yield from present_dive(presenter, Record(played=demands.index(max(demands))), inviting=False)

@@ -36,7 +36,7 @@ def film(
             def frames() -> Iterator[Pixels]:
                 while not broadcast.over:
                     broadcast.frame(1 / rate)
-                    if broadcast.studio.scene:
+                    if broadcast.presenter.scene:
                         yield renderer.read()
                     progress((record.played - 0.5 * (not record.tries)) / dives)
                 if broadcast.skipped == dives:

@@ -48,7 +48,7 @@ class Gauges:
         if moment != self._moment:
             self._moment = moment
             for piece in self.pieces:
-                piece.placard = None  # so that it is painted again
+                piece.overlay = None  # so that it is painted again
 
     def _pieces(self) -> Iterator[Piece]:
         for at, name in enumerate(self._names):

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from divesim.engine.media.text import Typeface
-from divesim.engine.scene.overlays import Placard
+from divesim.engine.scene.overlays import ImageOverlay
 
 WIDTH, HEIGHT = 1280, 1000
 SLANT = 0.25  # of a slanted edge, across for each unit down
@@ -94,7 +94,7 @@ class Piece:
     paint: Callable[[Canvas], None]
     delay: float = 0.0  # s
     slide: tuple[float, float] = (-40, 0)  # from where it arrives
-    placard: Placard | None = field(default=None, init=False)
+    overlay: ImageOverlay | None = field(default=None, init=False)
 
 
 @dataclass
@@ -133,26 +133,26 @@ class Graphics:
     def clear(self) -> None:
         self.hide(*self._slots)
 
-    def paint(self, piece: Piece) -> Placard:
+    def paint(self, piece: Piece) -> ImageOverlay:
         canvas = Canvas(piece.size, self.unit, self.faces)
         piece.paint(canvas)
-        piece.placard = Placard(np.asarray(canvas.image), anchor=(0, 0))
-        return piece.placard
+        piece.overlay = ImageOverlay(np.asarray(canvas.image), anchor=(0, 0))
+        return piece.overlay
 
-    def placards(self) -> list[Placard]:
+    def overlays(self) -> list[ImageOverlay]:
         now = self._clock()
         self._cards = [card for card in self._cards if now < card.hidden + LEAVING]
-        shown: list[Placard] = []
+        shown: list[ImageOverlay] = []
         for card in self._cards:
             for piece in card.pieces:
                 if min(now, card.hidden) > card.shown + piece.delay:
-                    placard = piece.placard or self.paint(piece)
+                    overlay = piece.overlay or self.paint(piece)
                     away = (1 - min((now - card.shown - piece.delay) / ARRIVING, 1)) ** 3
                     x, y = (
                         round(self.unit * (at + away * by))
                         for at, by in zip(piece.at, piece.slide, strict=True)
                     )
-                    placard.offset, placard.layer = (x, y), len(shown)
-                    placard.opacity = (1 - away) * min(1 - (now - card.hidden) / LEAVING, 1)
-                    shown.append(placard)
+                    overlay.offset, overlay.layer = (x, y), len(shown)
+                    overlay.opacity = (1 - away) * min(1 - (now - card.hidden) / LEAVING, 1)
+                    shown.append(overlay)
         return shown

@@ -19,7 +19,7 @@ from divesim.game.content.messages import choices
 from divesim.game.content.reader import parse, read_text
 from divesim.game.dives.dive import Dive
 from divesim.game.dives.library import Library
-from divesim.game.motion.performers import embodied
+from divesim.game.motion.performers import diver_performer
 from divesim.game.rules.difficulty import Difficulty, difficulty, not_listed
 from divesim.game.rules.number import Position
 from divesim.game.show.branding import fonts_of, logo_of
@@ -128,14 +128,14 @@ def prepare(
     library.pool(show.pool)
     fonts, logo = fonts_of(show, library, source), logo_of(show, library, source)
 
-    coach, turns, left_out = _Coach(library, show), list[Turn](), 0
+    builder, turns, left_out = _TurnBuilder(library, show), list[Turn](), 0
     wanted = [(index, *each) for index in range(len(show.rounds)) for each in show.order(index)]
     if visitors and show.visitors.welcome:
         slots = (Slot(by=VISITOR, dive=name) for name in show.visitors.dives)
         wanted += [(-1, ("visitors", "dives"), slot) for slot in slots]
     for index, keys, slot in wanted:
         try:
-            turns.append(turn := coach.turn(slot, index))
+            turns.append(turn := builder.turn(slot, index))
         except Failure as failure:
             log.warning("%s", source.fault(keys, f"{slot.dive} is left out: {failure}"))
             left_out += 1
@@ -149,18 +149,18 @@ def prepare(
         raise Failure(f"{path}: none of its dives can be performed")
     offered = [turn for turn in turns if turn.round < 0]
     if visitors and show.visitors.welcome and not show.visitors.dives:
-        offered = list(coach.easiest(order))
+        offered = list(builder.easiest(order))
     return Programme(path.stem, show, order, tuple(offered), fonts, logo, left_out)
 
 
-class _Coach:
+class _TurnBuilder:
     def __init__(self, library: Library, show: Show) -> None:
         self._library, self._show = library, show
         self._competitors = {competitor.name: competitor for competitor in show.competitors}
         self._visitor = Competitor(
             name=VISITOR, diver=show.visitors.diver, suit=show.colours.accent
         )
-        self._rehearsed: dict[tuple[str, Place | None, str], tuple[Setup, Motion]] = {}
+        self._previews: dict[tuple[str, Place | None, str], tuple[Setup, Motion]] = {}
 
     def turn(self, slot: Slot, index: int) -> Turn:
         """Make a slot's turn in the round with this index, or a visitor's turn for -1."""
@@ -168,7 +168,7 @@ class _Coach:
         who = self._competitors[str(slot.by)] if index >= 0 else self._visitor
         divers = (who.diver, who.partner or who.diver) if round_.synchronised else (who.diver,)
         place = slot.place or round_.place
-        setups, guide = _together([self._rehearse(slot.dive, place, each) for each in divers], who)
+        setups, guide = _together([self._preview(slot.dive, place, each) for each in divers], who)
         dive = setups[0].dive
         narrow = not dive.place.springboard and dive.place.size[1] < PAIR_ROOM
         if round_.synchronised and narrow:
@@ -205,15 +205,15 @@ class _Coach:
             except Failure as failure:
                 log.warning("Visitors cannot choose %s: %s", name, failure)
 
-    def _rehearse(self, name: str, place: Place | None, diver: str) -> tuple[Setup, Motion]:
-        if (name, place, diver) not in self._rehearsed:
+    def _preview(self, name: str, place: Place | None, diver: str) -> tuple[Setup, Motion]:
+        if (name, place, diver) not in self._previews:
             dive = self._library.dive(name, place)
             setup = setup_of(self._library, dive, diver, self._show.pool)
             motion = sketch(setup)
             if not motion.first("entry"):
                 raise Failure("there was no flight to the water")
-            self._rehearsed[name, place, diver] = setup, motion
-        return self._rehearsed[name, place, diver]
+            self._previews[name, place, diver] = setup, motion
+        return self._previews[name, place, diver]
 
 
 def when(motion: Motion, moment: str) -> float:
@@ -224,26 +224,26 @@ def when(motion: Motion, moment: str) -> float:
 
 
 def _together(
-    rehearsals: list[tuple[Setup, Motion]], who: Competitor
+    previews: list[tuple[Setup, Motion]], who: Competitor
 ) -> tuple[tuple[Setup, ...], Motion]:
     """Combine the divers' previews into their setups and one guide motion.
 
     They wear the competitor's colours, stand side by side, and are timed to take off as one.
     """
     looks = who.model_dump(include={"suit", "trim", "cap", "skin"}, exclude_none=True)
-    takeoff = max(when(motion, "takeoff") for _, motion in rehearsals)
-    lead = rehearsals[0][1]
+    takeoff = max(when(motion, "takeoff") for _, motion in previews)
+    lead = previews[0][1]
     time = np.arange(0, takeoff - when(lead, "takeoff") + lead.time[-1], THINNING * STEP)
     setups, performers, events = [], [], list[Event]()
-    for at, (setup, motion) in enumerate(rehearsals):
+    for at, (setup, motion) in enumerate(previews):
         name, diver = f"diver {at + 1}", setup.diver.model_copy(update=looks)
-        lane = LANES[at] if len(rehearsals) > 1 else 0.0
+        lane = LANES[at] if len(previews) > 1 else 0.0
         wait = takeoff - when(motion, "takeoff")
         setups.append(replace(setup, diver=diver, diver_name=name, lane=lane, wait=wait))
         frames = motion.time.searchsorted(time - wait).clip(max=len(motion.time) - 1)
         (poses,) = motion.performers
         position = poses.position[frames] + (0, lane, 0)
-        performers.append(embodied(name, diver, position, poses.orientation[frames]))
+        performers.append(diver_performer(name, diver, position, poses.orientation[frames]))
         events += [replace(each, time=each.time + wait, performer=name) for each in motion.events]
     events.sort(key=lambda event: event.time)
     guide = Motion(time, tuple(performers), events=tuple(events), setting=lead.setting)

@@ -92,7 +92,7 @@ class Scene:
         self.world.frame()
 
 
-class Live(Scene):
+class LiveScene(Scene):
     """A dive that is being simulated.
 
     The divers first stand ready for `wait` seconds. With no `chance`, they dive exactly as in the
@@ -106,7 +106,7 @@ class Live(Scene):
         self._join(turn.setups[0])
         self.world = self.attempts[0].world
 
-    def dress(self, renderer: Renderer) -> None:
+    def attach(self, renderer: Renderer) -> None:
         """Add any partner and the picture. This is separate so that it can take another frame."""
         for partner in self.turn.setups[1:]:
             self._join(partner)
@@ -121,21 +121,21 @@ class Live(Scene):
         return all(attempt.judged for attempt in self.attempts)
 
     def result(self, seed: int) -> Result:
-        performances, verdicts = [], []
+        all_metrics, verdicts = [], []
         for at, attempt in enumerate(self.attempts):
             if not (metrics := attempt.sense_log.metrics()):
                 raise Failure("there was no flight to the water")
-            performances.append(metrics)
+            all_metrics.append(metrics)
             litres = attempt.splash.litres
             verdicts.append(judge(metrics, self.turn.dive.number, litres, 2 * seed + at))
         marks = verdicts[0].marks[: self.turn.judges]
         if self.turn.judges in SYNCHRONISED:
-            marks = pair_marks(performances, verdicts, self.turn.judges, seed)
+            marks = pair_marks(all_metrics, verdicts, self.turn.judges, seed)
         faults = [fault for verdict in verdicts for fault in verdict.deductions]
         remarks = [verdict.failed for verdict in verdicts if verdict.failed]
         remarks += [fault.why for fault in sorted(faults, key=lambda fault: -fault.points)]
         score = total(marks, self.turn.difficulty.value)
-        return Result(marks, score, performances[0], [*remarks, ""][0])
+        return Result(marks, score, all_metrics[0], [*remarks, ""][0])
 
     def footage(self) -> Generator[None, None, Motion]:
         """Return the motion so far. It takes a frame for each diver."""
@@ -163,7 +163,7 @@ class Live(Scene):
         attempt.control.misjudge(math.radians(misjudged))
 
 
-class Again(Scene):
+class ReplayScene(Scene):
     """A replay of part of a dive's footage. Its water is simulated again from the poses."""
 
     def __init__(self, turn: Turn, footage: Motion, start: float, end: float) -> None:
@@ -181,7 +181,7 @@ class Again(Scene):
         self.world, self.timeline = self._replay.world, self._replay.timeline
         self.timeline.loop = False
 
-    def dress(self, renderer: Renderer, overlays: set[str]) -> None:
+    def attach(self, renderer: Renderer, overlays: set[str]) -> None:
         Picture(self.world, self.motion, renderer, self.operator, Overlays(overlays))
 
     def advance(self, seconds: float) -> None:

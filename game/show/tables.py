@@ -2,14 +2,14 @@
 
 from divesim.game.show import sounds
 from divesim.game.show.cards import Row
+from divesim.game.show.presenter import Presenter, Script
 from divesim.game.show.record import Best, Record
-from divesim.game.show.scenes import Live
-from divesim.game.show.studio import Script, Studio
+from divesim.game.show.scenes import LiveScene
 
 
-def open_round(studio: Studio, live: Live, first: bool) -> Script:
-    programme, index = studio.programme, live.turn.round
-    round_, cards = programme.show.rounds[index], studio.cards
+def open_round(presenter: Presenter, live: LiveScene, first: bool) -> Script:
+    programme, index = presenter.programme, live.turn.round
+    round_, cards = programme.show.rounds[index], presenter.cards
     turns = [turn for turn in programme.turns if turn.round == index]
     rows = [
         Row(
@@ -23,12 +23,12 @@ def open_round(studio: Studio, live: Live, first: bool) -> Script:
     ]
     note = round_.note or "Start list, with each dive's degree of difficulty"
     for card in [cards.banner()] * first + [cards.table(round_.name, note, rows)]:
-        studio.graphics.show("card", card)
-        yield from _sweep(studio, live, programme.show.seconds.opening)
+        presenter.graphics.show("card", card)
+        yield from _sweep(presenter, live, programme.show.seconds.opening)
 
 
-def standings(studio: Studio, live: Live, record: Record, last: bool) -> Script:
-    programme, turn = studio.programme, live.turn
+def standings(presenter: Presenter, live: LiveScene, record: Record, last: bool) -> Script:
+    programme, turn = presenter.programme, live.turn
     divers = {each.name: each.setups[0].diver for each in programme.turns}
     rows = []
     for rank, name, total in record.standings():
@@ -41,13 +41,13 @@ def standings(studio: Studio, live: Live, record: Record, last: bool) -> Script:
     if last:
         winners = " and ".join(row.name for row in rows if row.marked)
         heading, note = "Final standings", f"Won by {winners}"
-        sounds.react(studio.mixer, 10, studio.crowd)
-    studio.graphics.clear()
-    studio.graphics.show("card", studio.cards.table(heading, note, rows))
-    yield from _sweep(studio, live, programme.show.seconds.standings * (1 + last))
+        sounds.react(presenter.mixer, 10, presenter.crowd)
+    presenter.graphics.clear()
+    presenter.graphics.show("card", presenter.cards.table(heading, note, rows))
+    yield from _sweep(presenter, live, programme.show.seconds.standings * (1 + last))
 
 
-def show_best(studio: Studio, record: Record, new: Best | None = None) -> None:
+def show_best(presenter: Presenter, record: Record, new: Best | None = None) -> None:
     rows = [
         Row(
             str(rank),
@@ -60,10 +60,10 @@ def show_best(studio: Studio, record: Record, new: Best | None = None) -> None:
         for rank, best in enumerate(record.todays_best(), start=1)
     ]
     note = f"Of {record.visitors} dive{'s' * (record.visitors != 1)} by visitors"
-    studio.graphics.show("card", studio.cards.table("Today's best", note, rows))
+    presenter.graphics.show("card", presenter.cards.table("Today's best", note, rows))
 
 
-def _sweep(studio: Studio, live: Live, seconds: float) -> Script:
+def _sweep(presenter: Presenter, live: LiveScene, seconds: float) -> Script:
     """Sweep the camera over the venue as from a crane, behind a table."""
 
     def move(share: float) -> None:
@@ -71,4 +71,4 @@ def _sweep(studio: Studio, live: Live, seconds: float) -> Script:
         live.operator.orbit(0.2 + 0.12 * share, 0.12)
         live.operator.dolly(1.12 - 0.08 * share)
 
-    yield from studio.wait(seconds, move)
+    yield from presenter.wait(seconds, move)

@@ -7,12 +7,12 @@ import numpy as np
 from divesim.engine.runtime.errors import Failure
 from divesim.game.dives.technique import Until
 from divesim.game.show.cards import BAND, PAPER, Row
-from divesim.game.show.coverage import judging
+from divesim.game.show.dive_sequence import judging
 from divesim.game.show.graphics import Canvas, Piece
+from divesim.game.show.presenter import Presenter, Script
 from divesim.game.show.programme import Turn, when
 from divesim.game.show.record import Record
-from divesim.game.show.scenes import Live, Result
-from divesim.game.show.studio import Script, Studio
+from divesim.game.show.scenes import LiveScene, Result
 from divesim.game.show.tables import show_best
 
 IDLE = 15.0  # s with no key, after which the visitor has left
@@ -24,14 +24,14 @@ CLEAN, FLAT = 15, 50  # degrees from vertical
 
 
 class Visit:
-    def __init__(self, studio: Studio, record: Record) -> None:
-        self._studio, self._record = studio, record
+    def __init__(self, presenter: Presenter, record: Record) -> None:
+        self._presenter, self._record = presenter, record
         self._choice, self._pressed = 0, False
-        self._live: Live | None = None  # while the button counts
+        self._live: LiveScene | None = None  # while the button counts
         self._opened: float | None = None  # s late
 
     def step(self, by: int) -> None:
-        self._choice = (self._choice + by) % len(self._studio.programme.choices)
+        self._choice = (self._choice + by) % len(self._presenter.programme.choices)
 
     def press(self) -> None:
         self._pressed = True
@@ -46,16 +46,16 @@ class Visit:
             yield from self._dive(turn)
 
     def _choose(self) -> Generator[None, None, Turn | None]:
-        studio, choices = self._studio, self._studio.programme.choices
-        backdrop = yield from studio.live(choices[self._choice], LONGEST_CHOICE)
+        presenter, choices = self._presenter, self._presenter.programme.choices
+        backdrop = yield from presenter.live(choices[self._choice], LONGEST_CHOICE)
         backdrop.operator.take("wide")
-        yield from studio.wipe(backdrop)
-        studio.strike(backdrop)
-        studio.murmur(1)
-        studio.graphics.show(
-            "prompt", studio.cards.prompt("▲ ▼ to choose  ·  SPACE or any button to dive")
+        yield from presenter.wipe(backdrop)
+        presenter.close_scenes(backdrop)
+        presenter.murmur(1)
+        presenter.graphics.show(
+            "prompt", presenter.cards.prompt("▲ ▼ to choose  ·  SPACE or any button to dive")
         )
-        began = touched = studio.now
+        began = touched = presenter.now
         shown, self._pressed = None, False
         while not self._pressed:
             if shown != self._choice:
@@ -71,23 +71,27 @@ class Visit:
                     for at, turn in enumerate(choices)
                 ]
                 note = "You decide when to open out. A higher difficulty earns more points."
-                studio.graphics.show(
-                    "card", studio.cards.table("Your turn", note, rows, shown is None)
+                presenter.graphics.show(
+                    "card", presenter.cards.table("Your turn", note, rows, shown is None)
                 )
-                shown, touched = self._choice, studio.now
-            if studio.now > min(touched + IDLE, began + LONGEST_CHOICE):
+                shown, touched = self._choice, presenter.now
+            if presenter.now > min(touched + IDLE, began + LONGEST_CHOICE):
                 return None
             yield
         return choices[self._choice]
 
     def _dive(self, turn: Turn) -> Script:
-        studio, graphics, cards = self._studio, self._studio.graphics, self._studio.cards
-        live = yield from studio.live(turn, READY)
+        presenter, graphics, cards = (
+            self._presenter,
+            self._presenter.graphics,
+            self._presenter.cards,
+        )
+        live = yield from presenter.live(turn, READY)
         _hand_over(live)
         live.operator.take("follow")
-        yield from studio.wipe(live)
-        studio.strike(live)
-        studio.murmur(0.25)
+        yield from presenter.wipe(live)
+        presenter.close_scenes(live)
+        presenter.murmur(0.25)
         graphics.show("tag", cards.tag("YOUR DIVE", live=True))
         graphics.show("prompt", cards.prompt("Press when the marker reaches the green", above=76))
         *meter, marker = self._meter(turn)
@@ -99,7 +103,7 @@ class Visit:
                 raise Failure("there was no flight to the water")
             flown = -live.until("takeoff")
             live.speed = float(
-                np.interp(flown, (-0.2, 0.2), (1, studio.programme.show.visitors.speed))
+                np.interp(flown, (-0.2, 0.2), (1, presenter.programme.show.visitors.speed))
             )
             if self._opened is None:
                 marker.at = (cards.left + BAND * min(max(flown / flight, 0), 1) - 6, marker.at[1])
@@ -107,27 +111,27 @@ class Visit:
         self._live, live.speed = None, 1.0
         graphics.hide("prompt")
 
-        result = yield from judging(studio, live, self._record.visitors)
+        result = yield from judging(presenter, live, self._record.visitors)
         new = self._record.add_visitor(str(turn.dive.number), result.score)
         graphics.show("tag", cards.tag(f"VISITOR {new.visitor}"))
         graphics.show("card", cards.marks(turn, result))
         graphics.show("prompt", cards.prompt(_verdict(result, self._opened), 48, above=266))
-        studio.murmur(1)
+        presenter.murmur(1)
         yield from self._linger()
         if self._record.best:
             graphics.hide("prompt")
-            show_best(studio, self._record, new)
+            show_best(presenter, self._record, new)
             yield from self._linger()
 
     def _linger(self) -> Script:
         """Hold a result on screen. A press skips only the second half, so a late one does not."""
-        yield from self._studio.wait(RESULT / 2)
+        yield from self._presenter.wait(RESULT / 2)
         self._pressed = False
-        yield from self._studio.wait(RESULT / 2, lambda _: self._pressed)
+        yield from self._presenter.wait(RESULT / 2, lambda _: self._pressed)
 
     def _meter(self, turn: Turn) -> Iterator[Piece]:
         """Yield the timing meter: the flight from left to right, marking when to open."""
-        cards, moments = self._studio.cards, ("takeoff", _after_opening(turn), "entry")
+        cards, moments = self._presenter.cards, ("takeoff", _after_opening(turn), "entry")
         takeoff, opening, entry = (when(turn.guide, moment) for moment in moments)
         scale = BAND / (entry - takeoff)
 
@@ -150,7 +154,7 @@ def _after_opening(turn: Turn) -> str:
     return turn.dive.states[turn.opening + 1].name
 
 
-def _hand_over(live: Live) -> None:
+def _hand_over(live: LiveScene) -> None:
     """Leave the opening to the visitor, by removing the cue that would rescue a late press.
 
     The states that follow keep the lengths that they had in the preview.

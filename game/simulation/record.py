@@ -6,7 +6,7 @@ from divesim.engine.math.quaternions import rotate
 from divesim.engine.motion import Event, Motion, Prop
 from divesim.game.apparatus.springboard import THICKNESS, Springboard
 from divesim.game.motion.origin import FAILED
-from divesim.game.motion.performers import embodied
+from divesim.game.motion.performers import diver_performer
 from divesim.game.motion.settings import Poolside, notes
 from divesim.game.rules.difficulty import difficulty
 from divesim.game.rules.judging import judge
@@ -93,7 +93,7 @@ def staged(attempt: Attempt, setup: Setup) -> Motion:
     setting = Poolside(pool=setup.pool, place=dive.place, fulcrum=board and board.fulcrum)
     return replace(
         motion,
-        performers=(embodied(diver.name, setup.diver, diver.position, diver.orientation),),
+        performers=(diver_performer(diver.name, setup.diver, diver.position, diver.orientation),),
         props=(
             _links(support, board) if board else replace(support, colour=setup.pool.colours.tower),
         ),

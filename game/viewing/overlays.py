@@ -14,7 +14,7 @@ import numpy as np
 from divesim.engine.ecs.bodies import Figure
 from divesim.engine.math.arrays import Floats, in_pairs
 from divesim.engine.math.colours import rgb
-from divesim.engine.math.quaternions import IDENTITY, about, matrices, rotate, times
+from divesim.engine.math.quaternions import IDENTITY, about, matrices, multiply, rotate
 from divesim.engine.motion import Channel, Motion, Performer, kinematics
 from divesim.engine.runtime.errors import BadInput
 from divesim.engine.scene.overlays import Dots, Lines
@@ -22,7 +22,7 @@ from divesim.engine.scene.shapes import unit
 from divesim.game.athlete.surface import build_skin
 from divesim.game.motion.performers import diver_of, flight_of
 from divesim.game.motion.settings import CrashSite, setting_of
-from divesim.game.viewing.likeness import likeness, statues
+from divesim.game.viewing.appearance import components_for, frozen_copies
 
 Entities = list[tuple[object, ...]]
 Overlay = Callable[[float], Entities]
@@ -119,7 +119,9 @@ def _strobe_times(motion: Motion, performer: Performer) -> Floats:
 def _strobe(motion: Motion, performer: Performer) -> Overlay:
     """Show poses left behind along the flight."""
     times = _strobe_times(motion, performer)
-    poses = statues(performer, [motion.pose(performer, time) for time in times], STROBE_OPACITY)
+    poses = frozen_copies(
+        performer, [motion.pose(performer, time) for time in times], STROBE_OPACITY
+    )
     return lambda moment: [(pose,) for pose in poses[: times.searchsorted(moment)]]
 
 
@@ -155,7 +157,7 @@ def ghost_poses(
 
     def pose(moment: float) -> tuple[Floats, Floats]:
         position, orientation = other.pose(double, moment - own + theirs)
-        return here + rotate(turn, position - there), times(turn, orientation)
+        return here + rotate(turn, position - there), multiply(turn, orientation)
 
     return pose
 
@@ -163,7 +165,7 @@ def ghost_poses(
 def _ghost(motion: Motion, performer: Performer, other: Motion) -> Overlay:
     double, pose = other.performers[0], ghost_poses(motion, performer, other)
     figure = Figure.posed(double.skeleton, double.position[0], double.orientation[0])
-    components = (figure, *likeness(double, GHOST_OPACITY, GHOST))
+    components = (figure, *components_for(double, GHOST_OPACITY, GHOST))
 
     def show(moment: float) -> Entities:
         figure.hold(*pose(moment))
@@ -175,7 +177,7 @@ def _ghost(motion: Motion, performer: Performer, other: Motion) -> Overlay:
 def _ghost_strobe(motion: Motion, performer: Performer, other: Motion) -> Overlay:
     """Show the ghost's poses at the moments of the performer's strobe."""
     times, pose = _strobe_times(motion, performer), ghost_poses(motion, performer, other)
-    poses = statues(other.performers[0], list(map(pose, times)), GHOST_OPACITY, GHOST)
+    poses = frozen_copies(other.performers[0], list(map(pose, times)), GHOST_OPACITY, GHOST)
     return lambda moment: [(each,) for each in poses[: times.searchsorted(moment)]]
 
 

@@ -13,7 +13,7 @@ from divesim.engine.render.quality import Quality
 from divesim.engine.render.renderer import Renderer
 from divesim.engine.window import loop
 from divesim.engine.window.create import create_window
-from divesim.engine.window.governor import Governor
+from divesim.engine.window.governor import QualityGovernor
 from divesim.engine.window.gui import Gui
 from divesim.game.api.sources import Request
 from divesim.game.viewing.cameras import CAMERAS
@@ -27,16 +27,16 @@ from divesim.game.window import (
     plot_panel,
     scorecard,
     settings,
-    stage,
     theme,
     timeline_bar,
+    viewport,
     widgets,
 )
 from divesim.game.window.commands import Command
-from divesim.game.window.desk import Desk
 from divesim.game.window.editors import Editors
 from divesim.game.window.first_start import compiling_on_two_cores
 from divesim.game.window.settings import Settings
+from divesim.game.window.ui_state import UiState
 from divesim.game.window.viewer import Viewer
 from divesim.game.window.widgets import Box
 
@@ -68,29 +68,29 @@ class App:
         self, window: Any, viewer: Viewer, remembered: Settings, quality: Quality | None
     ) -> None:
         self._context = window_context()
-        self._governor = Governor(tuple(Quality))
+        self._governor = QualityGovernor(tuple(Quality))
         # --quality holds for this run only.
         self._remembered_quality, self._option = remembered.quality, quality
         remembered.quality = quality or remembered.quality
         renderer = Renderer(self._context, settings.SMALLEST, remembered.quality or Quality.LOW)
         gui = Gui(window, self._context, self._on_chord)
         theme.apply()
-        desk = self.desk = Desk(window, gui, renderer, viewer, remembered)
+        ui = self.ui = UiState(window, gui, renderer, viewer, remembered)
         if remembered.camera in CAMERAS:
-            desk.player.director.cut_to(remembered.camera)
-        desk.player.overlays.shown = remembered.overlays = remembered.overlays & set(OVERLAYS)
-        desk.player.timeline.loop = remembered.loop
+            ui.player.director.cut_to(remembered.camera)
+        ui.player.overlays.shown = remembered.overlays = remembered.overlays & set(OVERLAYS)
+        ui.player.timeline.loop = remembered.loop
 
-        self._menus = commands.menus(desk)
+        self._menus = commands.menus(ui)
         self._menus["Help"] = [[Command("Keys and mouse", "F1", self._toggle_help)]]
         every = [each for menu in self._menus.values() for group in menu for each in group]
         self._commands = {command.label: command for command in every}
         self._chords = {chord: command for command in every for chord in command.keys.split()}
-        self._browser = browser.Browser(desk)
-        edit = Editors(desk)
+        self._browser = browser.Browser(ui)
+        edit = Editors(ui)
         self._editors = {"Athlete": edit.athlete, "Board": edit.board, "Technique": edit.technique}
-        self._plots = plot_panel.PlotPanel(desk)
-        self._timeline = timeline_bar.TimelineBar(desk.player, self._menus, self._commands)
+        self._plots = plot_panel.PlotPanel(ui)
+        self._timeline = timeline_bar.TimelineBar(ui.player, self._menus, self._commands)
         self._last_news: object = None
         self._undrawn = 0.0  # s
         window.set_minimum_size(*settings.SMALLEST)
@@ -98,89 +98,89 @@ class App:
 
     def tick(self, seconds: float) -> None:
         """Update, and draw only if something could look different, so a pause costs nothing."""
-        desk, viewer = self.desk, self.desk.viewer
+        ui, viewer = self.ui, self.ui.viewer
         viewer.update(seconds)
         background = viewer.background
         shown = viewer.player.motion, viewer.player.overlays.ghost
         told = viewer.faults, background.notice, background.trouble, [*background.tasks]
         news = (
             viewer.busy,
-            viewer.player.marking,
-            viewer.bench.library.revision,
+            viewer.player.scoring,
+            viewer.content.library.revision,
             *told,
             *map(id, shown),
         )
         if news != self._last_news:
             self._last_news = news
-            desk.gui.wake(linger=0)
+            ui.gui.wake(linger=0)
         self._undrawn += seconds
-        due = viewer.busy or desk.gui.restless or (background.tasks and self._undrawn > PROGRESS)
-        if due and min(desk.window.get_framebuffer_size()) > 0:  # minimised, it may have no pixels
-            desk.window.draw(min(self._undrawn, PROGRESS))
+        due = viewer.busy or ui.gui.needs_redraw or (background.tasks and self._undrawn > PROGRESS)
+        if due and min(ui.window.get_framebuffer_size()) > 0:  # minimised, it may have no pixels
+            ui.window.draw(min(self._undrawn, PROGRESS))
             self._undrawn = 0.0
-            if desk.window.caption != (title := self._title()):
-                desk.window.set_caption(title)
+            if ui.window.caption != (title := self._title()):
+                ui.window.set_caption(title)
         viewer.work_ahead()
 
     def close(self) -> None:
-        remembered = self.desk.settings
-        remembered.camera = self.desk.player.director.shot
+        remembered = self.ui.settings
+        remembered.camera = self.ui.player.director.shot
         if remembered.quality == self._option is not None:
             remembered.quality = self._remembered_quality
         settings.store(remembered)
-        self.desk.gui.close()
+        self.ui.gui.close()
 
     # pyglet's events. One that returns True keeps pyglet's own handler from running.
 
     def on_refresh(self, seconds: float) -> None:
-        desk = self.desk
-        with desk.gui.frame(seconds):
+        ui = self.ui
+        with ui.gui.frame(seconds):
             picture = self._panels()
-            if dialog := desk.dialog:
-                desk.dialog = dialogs.show(dialog)
+            if dialog := ui.dialog:
+                ui.dialog = dialogs.show(dialog)
             self._draw(picture)
 
     def on_resize(self, width: int, height: int) -> None:
-        window = self.desk.window
+        window = self.ui.window
         if not window.fullscreen and width and height:
-            self.desk.settings.size = round(width / window.scale), round(height / window.scale)
+            self.ui.settings.size = round(width / window.scale), round(height / window.scale)
 
     def on_file_drop(self, _x: int, _y: int, paths: list[str]) -> None:
         """Open a dropped file, and a second one as its ghost."""
         for path, as_ghost in zip(paths, (False, True), strict=False):
-            self.desk.viewer.open(Path(path), as_ghost)
+            self.ui.viewer.open(Path(path), as_ghost)
 
     def on_close(self) -> bool:
-        commands.leave(self.desk)
+        commands.leave(self.ui)
         return True
 
     def _on_chord(self, chord: str) -> None:
         command = self._chords.get(chord)
         if chord == "Escape":
-            commands.escape(self.desk)
-        elif self.desk.dialog and chord not in ("F1", "Ctrl+Q"):
+            commands.escape(self.ui)
+        elif self.ui.dialog and chord not in ("F1", "Ctrl+Q"):
             return
         elif chord.isdigit():
-            self.desk.search(chord)
+            self.ui.search(chord)
         elif command and command.enabled():
             command.run()
 
     def _toggle_help(self) -> None:
-        if isinstance(self.desk.dialog, menu_bar.KeyList):
-            self.desk.dismiss()
+        if isinstance(self.ui.dialog, menu_bar.KeyList):
+            self.ui.dismiss()
         else:
-            self.desk.ask(menu_bar.KeyList(self._menus))
+            self.ui.ask(menu_bar.KeyList(self._menus))
 
     def _title(self) -> str:
-        player = self.desk.player
-        name = player.motion.title.partition(": ")[0] or self.desk.viewer.name
+        player = self.ui.player
+        name = player.motion.title.partition(": ")[0] or self.ui.viewer.name
         paused = "" if player.moving else f"paused at {player.timeline.time:.3f} s"
         parts = [name, player.state, player.director.shot, paused]
         return widgets.printable(" | ".join(["DiveSim", *filter(None, parts)]))
 
     def _panels(self) -> Box:
         """Draw the open panels, and return the room that is left for the picture."""
-        shown = self.desk.settings
+        shown = self.ui.settings
         rest = whole = Box(0, 0, *imgui.get_io().display_size)
         widest, tallest = PANEL_SHARE * whole.width, PANEL_SHARE * whole.height
         box, rest = rest.top(menu_bar.HEIGHT)
@@ -198,24 +198,24 @@ class App:
             self._plots.draw(box)
         else:
             self._plots.forget()
-        stage.draw(self.desk.viewer, rest)
+        viewport.draw(self.ui.viewer, rest)
         return rest
 
     def _side(self, name: str, box: Box) -> None:
-        viewer = self.desk.viewer
+        viewer = self.ui.viewer
         with widgets.docked(name, box):
             widgets.heading(name)
             if name == "Score":
-                scorecard.draw(viewer.player.motion.report, pending=bool(viewer.player.marking))
+                scorecard.draw(viewer.player.motion.report, pending=bool(viewer.player.scoring))
             elif viewer.setup:
                 self._editors[name](viewer.setup)
             else:
                 widgets.note("A file holds only poses. Choose a dive to change it.")
 
     def _draw(self, box: Box) -> None:
-        desk, renderer, scale = self.desk, self.desk.renderer, self.desk.gui.scale
+        ui, renderer, scale = self.ui, self.ui.renderer, self.ui.gui.scale
         screen: moderngl.Framebuffer = self._context.screen
-        width, height = desk.window.get_framebuffer_size()
+        width, height = ui.window.get_framebuffer_size()
         screen.scissor = screen.viewport = (0, 0, width, height)
         screen.clear(*theme.PANEL)
         left, top, right, bottom = (round(scale * at) for at in (*box.at(0, 0), *box.at(1, 1)))
@@ -225,8 +225,8 @@ class App:
             renderer.resize(size)
             self._governor.reconsider()
         renderer.origin = (left, height - bottom)
-        level = desk.settings.quality or Quality(self._governor.level)
+        level = ui.settings.quality or Quality(self._governor.level)
         if level != renderer.quality:
             renderer.set_quality(level)
-        renderer.timed = not desk.settings.quality
-        desk.viewer.draw(renderer)
+        renderer.timed = not ui.settings.quality
+        ui.viewer.draw(renderer)

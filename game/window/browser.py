@@ -5,18 +5,18 @@ from collections import Counter
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
 from divesim.game.window import search, theme, widgets
-from divesim.game.window.desk import Desk
+from divesim.game.window.open_content import Kind
 from divesim.game.window.search import Row
+from divesim.game.window.ui_state import UiState
 from divesim.game.window.widgets import Box, icon, printable
-from divesim.game.window.workbench import Kind
 
 WIDTH, ROW = 320, 36
 TABS: tuple[tuple[Kind, ...], ...] = (("dive", "diver", "pool"), ("chart", "scene"))
 
 
 class Browser:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, ui: UiState) -> None:
+        self._ui = ui
         self._query = ""
         self._kind: Kind = "dive"
         self._cursor = 0  # the row that Enter chooses
@@ -25,7 +25,7 @@ class Browser:
         self._found: list[Row] = []
 
     def draw(self, box: Box) -> None:
-        library = self._desk.viewer.bench.library
+        library = self._ui.viewer.content.library
         if self._revision != library.revision:
             self._revision, self._catalogue = library.revision, search.catalogue(library)
             self._search(self._query)
@@ -36,7 +36,7 @@ class Browser:
             rows = [row for row in self._found if row.kind == self._kind]
             self._cursor = max(min(self._cursor + step, len(rows) - 1), 0)
             if entered and rows:
-                self._desk.viewer.choose(self._kind, rows[self._cursor].what)
+                self._ui.viewer.choose(self._kind, rows[self._cursor].what)
             with imgui_ctx.begin_child(self._kind):
                 self._list(rows, typing, scroll=bool(step) or query != self._query)
 
@@ -48,8 +48,8 @@ class Browser:
 
     def _search_field(self) -> int:
         """Draw the search field, and return the rows by which Up and Down move the cursor."""
-        if self._desk.searching:
-            self._desk.searching = False
+        if self._ui.searching:
+            self._ui.searching = False
             self._search("")
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-imgui.FLT_MIN)
@@ -67,7 +67,7 @@ class Browser:
             self._kind = widgets.tabs(labels, self._kind)
 
     def _list(self, rows: list[Row], typing: bool, scroll: bool) -> None:
-        chosen = self._desk.viewer.choice.get(self._kind)
+        chosen = self._ui.viewer.choice.get(self._kind)
         present = next((row for row in rows if chosen and row.name == chosen.name), None)
         if not rows:
             widgets.note(search.why_nothing(self._query))
@@ -87,7 +87,7 @@ class Browser:
         offered = imgui.is_item_hovered() and row.kind in ("dive", "diver")
         as_ghost = offered and imgui.get_mouse_pos().x > corner.x + width - ROW
         if clicked:
-            self._desk.viewer.choose(row.kind, row.what, as_ghost)
+            self._ui.viewer.choose(row.kind, row.what, as_ghost)
         pen, ink = imgui.get_window_draw_list(), imgui.get_color_u32
         title, detail = printable(row.title), printable(row.detail)
         pen.add_text(theme.bold(), theme.BODY, corner + ImVec2(6, 1), ink(theme.TEXT), title)

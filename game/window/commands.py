@@ -12,9 +12,9 @@ from divesim.game.viewing.cameras import CAMERAS
 from divesim.game.viewing.overlays import OVERLAYS
 from divesim.game.viewing.style import Style
 from divesim.game.window import files
-from divesim.game.window.desk import Desk
 from divesim.game.window.dialogs import Question
 from divesim.game.window.settings import Side
+from divesim.game.window.ui_state import UiState
 from divesim.game.window.viewer import COMING
 
 SPEEDS = (0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -33,73 +33,73 @@ class Command:
 Menu = list[list[Command]]  # in groups
 
 
-def menus(desk: Desk) -> dict[str, Menu]:
+def menus(ui: UiState) -> dict[str, Menu]:
     return {
-        "File": _file(desk),
-        "Play": _play(desk),
-        "Camera": _camera(desk),
-        "Overlays": _overlays(desk),
-        "View": _view(desk),
+        "File": _file(ui),
+        "Play": _play(ui),
+        "Camera": _camera(ui),
+        "Overlays": _overlays(ui),
+        "View": _view(ui),
     }
 
 
-def escape(desk: Desk) -> None:
+def escape(ui: UiState) -> None:
     """Close the innermost thing that is open or running or, with none left, quit."""
-    background = desk.viewer.background
-    if desk.dismiss():
+    background = ui.viewer.background
+    if ui.dismiss():
         return
     if "solve" in background.tasks:
         background.cancel("solve")
-    elif desk.settings.browsing:
-        desk.settings.browsing = False
-    elif desk.window.fullscreen:
-        _toggle_full_screen(desk)
+    elif ui.settings.browsing:
+        ui.settings.browsing = False
+    elif ui.window.fullscreen:
+        _toggle_full_screen(ui)
     else:
-        leave(desk)
+        leave(ui)
 
 
-def leave(desk: Desk) -> None:
-    viewer = desk.viewer
-    losses = [f"Changes to the {d.kind} {d.name} are not saved." for d in viewer.bench.drafts()]
+def leave(ui: UiState) -> None:
+    viewer = ui.viewer
+    losses = [f"Changes to the {d.kind} {d.name} are not saved." for d in viewer.content.drafts()]
     for purpose, task in viewer.background.tasks.items():
         if purpose not in COMING:
             losses.append(f"{task.label} is not finished.")
     if losses:
-        desk.ask(Question("Quit DiveSim?", "\n".join(losses), "Quit", pyglet.app.exit))
+        ui.ask(Question("Quit DiveSim?", "\n".join(losses), "Quit", pyglet.app.exit))
     else:
         pyglet.app.exit()
 
 
-def _file(desk: Desk) -> Menu:
-    viewer = desk.viewer
+def _file(ui: UiState) -> Menu:
+    viewer = ui.viewer
 
     def of_a_dive(label: str, keys: str, run: Callable[[], None]) -> Command:
         return Command(label, keys, run, enabled=lambda: viewer.setup is not None)
 
     return [
         [
-            Command("Find a dive", "Ctrl+F /", desk.search),
+            Command("Find a dive", "Ctrl+F /", ui.search),
             Command("Next dive", "Down Pagedown", partial(viewer.step_through_dives, 1)),
             Command("Previous dive", "Up Pageup", partial(viewer.step_through_dives, -1)),
-            Command("Open a file…", "Ctrl+O", partial(files.open_file, desk)),
+            Command("Open a file…", "Ctrl+O", partial(files.open_file, ui)),
         ],
         [
             of_a_dive("Solve again", "F5", viewer.solve_again),
-            of_a_dive("Save the dive…", "Ctrl+S", partial(files.save_content, desk, "dive")),
-            of_a_dive("Save the diver…", "", partial(files.save_content, desk, "diver")),
-            of_a_dive("Save the pool…", "", partial(files.save_content, desk, "pool")),
+            of_a_dive("Save the dive…", "Ctrl+S", partial(files.save_content, ui, "dive")),
+            of_a_dive("Save the diver…", "", partial(files.save_content, ui, "diver")),
+            of_a_dive("Save the pool…", "", partial(files.save_content, ui, "pool")),
         ],
         [
-            Command("Save a screenshot…", "F12", partial(files.save_screenshot, desk)),
-            Command("Save a video…", "Ctrl+M", partial(files.save_video, desk)),
-            Command("Save a recording…", "Ctrl+R", partial(files.save_recording, desk)),
+            Command("Save a screenshot…", "F12", partial(files.save_screenshot, ui)),
+            Command("Save a video…", "Ctrl+M", partial(files.save_video, ui)),
+            Command("Save a recording…", "Ctrl+R", partial(files.save_recording, ui)),
         ],
-        [Command("Quit", "Ctrl+Q", partial(leave, desk))],
+        [Command("Quit", "Ctrl+Q", partial(leave, ui))],
     ]
 
 
-def _play(desk: Desk) -> Menu:
-    player = desk.player  # not its timeline, which is replaced at each rerun
+def _play(ui: UiState) -> Menu:
+    player = ui.player  # not its timeline, which is replaced at each rerun
 
     def change_speed(step: int) -> None:
         timeline = player.timeline
@@ -111,7 +111,7 @@ def _play(desk: Desk) -> Menu:
         player.timeline.paused = False
 
     def loop() -> None:
-        desk.settings.loop = player.timeline.loop = not player.timeline.loop
+        ui.settings.loop = player.timeline.loop = not player.timeline.loop
 
     return [
         [
@@ -132,8 +132,8 @@ def _play(desk: Desk) -> Menu:
     ]
 
 
-def _camera(desk: Desk) -> Menu:
-    director = desk.player.director
+def _camera(ui: UiState) -> Menu:
+    director = ui.player.director
 
     def shot(name: str) -> Command:
         cut = partial(director.cut_to, name)
@@ -143,7 +143,7 @@ def _camera(desk: Desk) -> Menu:
         director.cut_to(CAMERAS[(CAMERAS.index(director.shot) + 1) % len(CAMERAS)])
 
     def drawn() -> Style:
-        return director.style_for(desk.player.motion)
+        return director.style_for(ui.player.motion)
 
     def style(each: Style) -> Command:
         choose = partial(setattr, director, "style", each)
@@ -159,30 +159,32 @@ def _camera(desk: Desk) -> Menu:
     ]
 
 
-def _overlays(desk: Desk) -> Menu:
-    overlays = desk.player.overlays
+def _overlays(ui: UiState) -> Menu:
+    overlays = ui.player.overlays
 
     def overlay(name: str) -> Command:
         toggle = partial(overlays.shown.symmetric_difference_update, {name})
         return Command(OVERLAYS[name], "", toggle, lambda: name in overlays.shown)
 
     def timed() -> bool:
-        return overlays.timed(desk.player.motion)
+        return overlays.timed(ui.player.motion)
 
     clock = Command("Clock", "", lambda: setattr(overlays, "clock", not timed()), timed)
-    banish = partial(desk.player.haunt, None)
+    remove_ghost = partial(ui.player.set_ghost, None)
     return [
         [*map(overlay, OVERLAYS), clock],
         [
-            Command("Ghost of a dive or diver…", "", desk.search),
-            Command("Ghost of a file…", "", partial(files.open_file, desk, as_ghost=True)),
-            Command("Remove the ghost", "", banish, enabled=lambda: overlays.ghost is not None),
+            Command("Ghost of a dive or diver…", "", ui.search),
+            Command("Ghost of a file…", "", partial(files.open_file, ui, as_ghost=True)),
+            Command(
+                "Remove the ghost", "", remove_ghost, enabled=lambda: overlays.ghost is not None
+            ),
         ],
     ]
 
 
-def _view(desk: Desk) -> Menu:
-    settings = desk.settings
+def _view(ui: UiState) -> Menu:
+    settings = ui.settings
 
     def setting(label: str, keys: str, field: str, value: object, otherwise: object) -> Command:
         def chosen() -> bool:
@@ -207,14 +209,14 @@ def _view(desk: Desk) -> Menu:
             Command(
                 "Full screen",
                 "F11",
-                partial(_toggle_full_screen, desk),
-                lambda: desk.window.fullscreen,
+                partial(_toggle_full_screen, ui),
+                lambda: ui.window.fullscreen,
             )
         ],
     ]
 
 
-def _toggle_full_screen(desk: Desk) -> None:
+def _toggle_full_screen(ui: UiState) -> None:
     """Toggle full screen between frames, because that recreates the window."""
-    window = desk.window
+    window = ui.window
     pyglet.clock.schedule_once(lambda _: window.set_fullscreen(not window.fullscreen), 0)

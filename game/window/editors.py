@@ -14,9 +14,9 @@ from divesim.game.dives.technique import State
 from divesim.game.motion.settings import Poolside, setting_of
 from divesim.game.simulation.attempt import Setup
 from divesim.game.window import files, form, scorecard, widgets
-from divesim.game.window.desk import Desk
+from divesim.game.window.open_content import Kind
+from divesim.game.window.ui_state import UiState
 from divesim.game.window.widgets import icon, printable
-from divesim.game.window.workbench import Kind
 
 DIVER_UNITS = {"sex": "", "height": "m", "mass": "kg", "strength": ""}
 BOARD_UNITS = {"length": "m", "mass": "kg", "stiffness": "N/m"}
@@ -27,8 +27,8 @@ AXIS_TABLES = {"pose": "Angles", "delay": "Delays before moving", "arc": "Detour
 
 
 class Editors:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._viewer = desk, desk.viewer
+    def __init__(self, ui: UiState) -> None:
+        self._ui, self._viewer = ui, ui.viewer
         self._state, self._tab = 0, next(iter(TABS))  # what the technique panel shows
 
     def athlete(self, setup: Setup) -> None:
@@ -37,7 +37,7 @@ class Editors:
             self._outcome()
 
     def board(self, setup: Setup) -> None:
-        setting = setting_of(self._desk.player.motion)
+        setting = setting_of(self._ui.player.motion)
         if not (isinstance(setting, Poolside) and setting.fulcrum and setup.dive.place.springboard):
             widgets.note("This dive is from a platform. Choose one from 1m or 3m.")
             return
@@ -68,7 +68,7 @@ class Editors:
         names = [printable(f"{n}. {state.name}") for n, state in enumerate(states, 1)]
         imgui.set_next_item_width(-imgui.FLT_MIN)
         changed, self._state = imgui.combo("##state", self._state, names, len(names))
-        player = self._desk.player
+        player = self._ui.player
         if changed and self._state < len(player.states):
             _, start, end = player.states[self._state]
             player.scrub(start + 0.95 * (end - start))
@@ -93,7 +93,7 @@ class Editors:
         with imgui_ctx.begin_child(kinds[0], ImVec2(0, -below)):
             yield
         imgui.text_disabled(
-            "" if viewer.player.marking else scorecard.summary(viewer.player.motion.report)
+            "" if viewer.player.scoring else scorecard.summary(viewer.player.motion.report)
         )
         half = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
         tip = "Find a technique for this athlete and board, starting from the present one (F5)"
@@ -106,15 +106,15 @@ class Editors:
         for kind in kinds:
             width = half if len(kinds) > 1 else -imgui.FLT_MIN
             if widgets.button(f"{icon('floppy_disk')}  Save the {kind}…", width=width):
-                files.save_content(self._desk, kind)
+                files.save_content(self._ui, kind)
             imgui.same_line()
 
     def _outcome(self) -> None:
         imgui.separator_text("Outcome")
-        if self._viewer.player.marking:
+        if self._viewer.player.scoring:
             widgets.note(scorecard.PENDING)
         else:
-            scorecard.figures(self._desk.player.motion.report)
+            scorecard.figures(self._ui.player.motion.report)
 
 
 def _table(spec: Spec) -> Table:

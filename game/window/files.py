@@ -14,60 +14,60 @@ from divesim.game.content.saving import Exists
 from divesim.game.formats.recordings import write_recording
 from divesim.game.rendering import film
 from divesim.game.window import dialogs, theme, widgets
-from divesim.game.window.desk import Desk
 from divesim.game.window.dialogs import Dialog, FileDialog
+from divesim.game.window.open_content import Kind
+from divesim.game.window.ui_state import UiState
 from divesim.game.window.viewer import Viewer
-from divesim.game.window.workbench import Kind
 
 WIDEST = {".mp4": 1920, ".gif": 640}  # pixels; a video is otherwise as large as the window
 
 
-def open_file(desk: Desk, as_ghost: bool = False) -> None:
+def open_file(ui: UiState, as_ghost: bool = False) -> None:
     def chosen(path: Path) -> None:
-        desk.settings.folder = path.parent
-        desk.viewer.open(path, as_ghost)
+        ui.settings.folder = path.parent
+        ui.viewer.open(path, as_ghost)
 
     title = "Open a file as a ghost" if as_ghost else "Open a file"
-    desk.ask(FileDialog(title, _folder(desk), (*READERS, ".toml"), chosen))
+    ui.ask(FileDialog(title, _folder(ui), (*READERS, ".toml"), chosen))
 
 
-def save_as(desk: Desk, what: str, suffixes: Sequence[str], write: Callable[[Path], None]) -> None:
+def save_as(ui: UiState, what: str, suffixes: Sequence[str], write: Callable[[Path], None]) -> None:
     """Ask where to save, and write the file in a thread, as a long motion takes seconds."""
 
     def begin(path: Path) -> None:
-        if (purpose := f"saving {path}") in desk.viewer.background.tasks:
+        if (purpose := f"saving {path}") in ui.viewer.background.tasks:
             raise Failure(f"{path.name} is still being saved; save it again in a moment")
-        _start(desk, purpose, "Saving", ThreadJob(partial(write, path)), path)
+        _start(ui, purpose, "Saving", ThreadJob(partial(write, path)), path)
 
-    _ask_where(desk, what, suffixes, begin)
+    _ask_where(ui, what, suffixes, begin)
 
 
-def save_screenshot(desk: Desk) -> None:
-    player = desk.player
+def save_screenshot(ui: UiState) -> None:
+    player = ui.player
 
     def write(path: Path) -> None:
         if path.suffix.lower() == ".svg":
-            size, moment = desk.renderer.size, player.timeline.time
+            size, moment = ui.renderer.size, player.timeline.time
             film.draw_svg(player.motion, path, size, moment, player.director, player.overlays)
         else:
-            player.draw(desk.renderer, math.inf)  # anew, as the last frame has the dialog over it
-            film.screenshot(desk.renderer, path)
-        desk.viewer.background.say(f"Saved {path}")
+            player.draw(ui.renderer, math.inf)  # anew, as the last frame has the dialog over it
+            film.screenshot(ui.renderer, path)
+        ui.viewer.background.say(f"Saved {path}")
 
     player.timeline.paused = True
-    _ask_where(desk, "a screenshot", (".png", ".svg"), write)
+    _ask_where(ui, "a screenshot", (".png", ".svg"), write)
 
 
-def save_recording(desk: Desk) -> None:
-    desk.player.work_on_marks(math.inf)  # they are part of it
-    save_as(desk, "a recording", (".motion",), partial(write_recording, motion=desk.player.motion))
+def save_recording(ui: UiState) -> None:
+    ui.player.work_on_marks(math.inf)  # they are part of it
+    save_as(ui, "a recording", (".motion",), partial(write_recording, motion=ui.player.motion))
 
 
-def save_video(desk: Desk) -> None:
-    background, player = desk.viewer.background, desk.player
+def save_video(ui: UiState) -> None:
+    background, player = ui.viewer.background, ui.player
 
     def write(path: Path) -> None:
-        size = desk.window.get_framebuffer_size()
+        size = ui.window.get_framebuffer_size()
         shrink = min(WIDEST[path.suffix.lower()] / max(size), 1)
         width, height = (round(shrink * side) for side in size)
         looks: dict[str, Any] = {"director": player.director, "overlays": player.overlays}
@@ -77,38 +77,38 @@ def save_video(desk: Desk) -> None:
         work = partial(
             film.render, replace(player.motion, performers=drawn), path, (width, height), **looks
         )
-        _start(desk, "video", "Filming", Job(work), path)
+        _start(ui, "video", "Filming", Job(work), path)
 
     if "video" in background.tasks:
         background.say("One video is being made already")
     else:
-        _ask_where(desk, "a video", tuple(WIDEST), write)
+        _ask_where(ui, "a video", tuple(WIDEST), write)
 
 
-def save_content(desk: Desk, kind: Kind) -> None:
-    desk.ask(_NameDialog(desk.viewer, kind))
+def save_content(ui: UiState, kind: Kind) -> None:
+    ui.ask(_NameDialog(ui.viewer, kind))
 
 
 def _ask_where(
-    desk: Desk, what: str, suffixes: Sequence[str], then: Callable[[Path], None]
+    ui: UiState, what: str, suffixes: Sequence[str], then: Callable[[Path], None]
 ) -> None:
     def chosen(path: Path) -> None:
-        desk.settings.folder = path.parent
-        with desk.viewer.background.reporting():
+        ui.settings.folder = path.parent
+        with ui.viewer.background.reporting():
             then(path)
 
-    folder = _folder(desk)
-    name = dialogs.free_name(folder, desk.viewer.name, suffixes[0])
-    desk.ask(FileDialog(f"Save {what}", folder, suffixes, chosen, name))
+    folder = _folder(ui)
+    name = dialogs.free_name(folder, ui.viewer.name, suffixes[0])
+    ui.ask(FileDialog(f"Save {what}", folder, suffixes, chosen, name))
 
 
-def _start(desk: Desk, purpose: str, verb: str, job: Job | ThreadJob, path: Path) -> None:
-    background = desk.viewer.background
+def _start(ui: UiState, purpose: str, verb: str, job: Job | ThreadJob, path: Path) -> None:
+    background = ui.viewer.background
     background.start(purpose, f"{verb} {path.name}", job, lambda _: background.say(f"Saved {path}"))
 
 
-def _folder(desk: Desk) -> Path:
-    folder = desk.settings.folder
+def _folder(ui: UiState) -> Path:
+    folder = ui.settings.folder
     return folder if folder and folder.is_dir() else Path.cwd()
 
 

@@ -9,7 +9,7 @@ from divesim.game.simulation.attempt import Setup
 from divesim.game.viewing.cameras import Director, usual_shot
 from divesim.game.viewing.overlays import Overlays
 from divesim.game.viewing.replay import PATIENCE, Replay
-from divesim.game.window.marking import Marking
+from divesim.game.window.scoring_run import ScoringRun
 
 # A slow frame skips more water, which must still be run. So the water may take this share of the
 # last frame's length, up to a limit that keeps the window answering.
@@ -28,7 +28,7 @@ class Player:
         self._behind = False  # whether the water last drawn had not reached the timeline
         self._loading = True  # whether the time since the last `advance` went on loading
         self._patience = PATIENCE  # s that the next frame may spend on water
-        self.marking: Marking | None = None  # while the report has yet to come
+        self.scoring: ScoringRun | None = None  # while the report has yet to come
         self._mark(setup)
 
     @property
@@ -85,7 +85,7 @@ class Player:
         if self._replay.history:
             self._replay.history.make_room()
 
-    def haunt(self, ghost: Motion | None) -> None:
+    def set_ghost(self, ghost: Motion | None) -> None:
         self.overlays.ghost = ghost
 
     def restart(self) -> None:
@@ -134,7 +134,7 @@ class Player:
             self._replay.work_ahead()
 
     def work_on_marks(self, seconds: float) -> None:
-        if self.marking and self.marking.work(seconds):
+        if self.scoring and self.scoring.work(seconds):
             self._mark(None)
 
     def click(self, x: float, y: float) -> str:
@@ -157,6 +157,6 @@ class Player:
         self._replay.close()
 
     def _mark(self, setup: Setup | None) -> None:
-        if self.marking:
-            self.marking.close()
-        self.marking = Marking(setup, self.motion.report) if setup else None
+        if self.scoring:
+            self.scoring.close()
+        self.scoring = ScoringRun(setup, self.motion.report) if setup else None

@@ -10,7 +10,7 @@ from divesim.engine.math.arrays import Floats
 from divesim.engine.motion import Motion
 from divesim.game.viewing.plots import Plot, plots_of, write_plots
 from divesim.game.window import files, form, theme, widgets
-from divesim.game.window.desk import Desk
+from divesim.game.window.ui_state import UiState
 from divesim.game.window.widgets import Box, icon, printable
 
 HEIGHT, NARROWEST = 240, 190
@@ -20,8 +20,8 @@ ZOOM_PER_NOTCH, SHORTEST = 0.8, 0.05  # the latter in s
 
 
 class PlotPanel:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._settings = desk, desk.settings
+    def __init__(self, ui: UiState) -> None:
+        self._ui, self._settings = ui, ui.settings
         self._motion: Motion | None = None
         self._performer = 0
         self._plots: dict[str, Plot] = {}
@@ -29,7 +29,7 @@ class PlotPanel:
         self._thinned: dict[tuple[str, str], tuple[Floats, Floats]] = {}
 
     def draw(self, box: Box) -> None:
-        player = self._desk.player
+        player = self._ui.player
         if self._motion is not player.motion or self._performer != player.director.performer:
             if self._motion and self._motion.title != player.motion.title:
                 self._zoom = None
@@ -81,8 +81,8 @@ class PlotPanel:
         with widgets.disabled(not shown):
             for label, suffixes in saves.items():
                 if widgets.button(label):
-                    write = partial(write_plots, motion=self._desk.player.motion, plots=shown)
-                    files.save_as(self._desk, "the plots", suffixes, write)
+                    write = partial(write_plots, motion=self._ui.player.motion, plots=shown)
+                    files.save_as(self._ui, "the plots", suffixes, write)
                 imgui.same_line()
         imgui.new_line()
 
@@ -96,7 +96,7 @@ class PlotPanel:
                         _tick(ticked, line, form.spelled(line))
 
     def _plot(self, title: str, plot: Plot, size: ImVec2) -> None:
-        timeline = self._desk.player.timeline
+        timeline = self._ui.player.timeline
         low, high = self._zoom or (timeline.start, max(timeline.end, timeline.start + SHORTEST))
         flags = implot.Flags_.no_inputs | implot.Flags_.no_mouse_text
         imgui.push_font(None, theme.SMALL)
@@ -115,7 +115,7 @@ class PlotPanel:
         imgui.pop_font()
 
     def _line(self, title: str, line: str, colour: ImVec4, low: float, high: float) -> None:
-        player, values = self._desk.player, self._plots[title].lines[line]
+        player, values = self._ui.player, self._plots[title].lines[line]
         if (title, line) not in self._thinned:
             self._thinned[title, line] = thinned(player.motion.time, values, low, high)
         name, now = (
@@ -127,7 +127,7 @@ class PlotPanel:
         implot.plot_line(label, *self._thinned[title, line], spec=look)
 
     def _mouse(self, area: Box, low: float, high: float) -> None:
-        io, player = imgui.get_io(), self._desk.player
+        io, player = imgui.get_io(), self._ui.player
         pointed = low + (high - low) * (io.mouse_pos.x - area.x) / max(area.width, 1)
         if not imgui.is_item_hovered():
             return

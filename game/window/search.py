@@ -11,7 +11,7 @@ from divesim.game.api.sources import PLAYED, Request
 from divesim.game.apparatus.place import PLACES
 from divesim.game.dives.library import Library
 from divesim.game.rules.number import DiveNumber
-from divesim.game.window.workbench import Kind
+from divesim.game.window.open_content import Kind
 
 
 class Row(NamedTuple):

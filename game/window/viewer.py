@@ -19,14 +19,14 @@ from divesim.game.simulation.attempt import Setup
 from divesim.game.simulation.record import sketch
 from divesim.game.solver.cache import ready
 from divesim.game.window.background import Background, composed, made_ready, solved_again
+from divesim.game.window.open_content import Choice, Kind, OpenContent
 from divesim.game.window.player import Player
-from divesim.game.window.workbench import Choice, Kind, Workbench
 
 SPARE_TIME = 0.008  # s of each frame, for marking a dive
 COMING = "solve", "ghost"  # the purposes of tasks that load a new motion
 
 
-class Wish(NamedTuple):
+class Selection(NamedTuple):
     """Something to show: the choice's dive or, if it has none, the request's file."""
 
     choice: Choice
@@ -40,24 +40,24 @@ class Viewer:
     def __init__(self, request: Request) -> None:
         """Open the request, or raise Failure. Later errors are shown on screen."""
         self.background = Background()
-        self.bench = Workbench(request.library)
+        self.content = OpenContent(request.library)
         self._request = request
         self._stale = False  # whether `setup` has been edited since it was last run
         self.setup: Setup | None = None
         try:
             self.choice: Choice = {
-                "diver": self.bench.named("diver", request.diver or DEFAULT),
-                "pool": self.bench.named("pool", request.pool or DEFAULT),
+                "diver": self.content.named("diver", request.diver or DEFAULT),
+                "pool": self.content.named("pool", request.pool or DEFAULT),
             }
             self.choice |= self._played(request)
             if request.source is DIVE:
-                self.choice["dive"] = self.bench.dive(request)
+                self.choice["dive"] = self.content.dive(request)
                 setup = _setup(self.choice)
                 self.setup = replace(setup, dive=ready(setup.dive, setup.diver, setup.pool))
             motion = sketch(self.setup, swim=True) if self.setup else motion_of(request)
             self.player = Player(motion, self.setup)
         except BaseException:
-            self.bench.close()
+            self.content.close()
             raise
         self._asked = self._shown  # which may still be being solved or opened
         self._reached = self.name  # the dive last asked for, which may have failed
@@ -68,7 +68,7 @@ class Viewer:
 
     @property
     def faults(self) -> list[str]:
-        return self.bench.faults(self.choice)
+        return self.content.faults(self.choice)
 
     @property
     def busy(self) -> bool:
@@ -76,11 +76,11 @@ class Viewer:
         return self._stale or (self.player.moving and not self._reading)
 
     @property
-    def _shown(self) -> Wish:
-        return Wish(self.choice, self._request)
+    def _shown(self) -> Selection:
+        return Selection(self.choice, self._request)
 
     @property
-    def _wanted(self) -> Wish:
+    def _wanted(self) -> Selection:
         """The selection to which further changes apply: the one being loaded, or else shown."""
         return self._asked if "solve" in self.background.tasks else self._shown
 
@@ -96,7 +96,7 @@ class Viewer:
     def update(self, seconds: float) -> None:
         self.background.update()
         with self.background.reporting():
-            if self.bench.poll():
+            if self.content.poll():
                 self._reload()
             if self.setup and self._stale:
                 self._run(self.setup)
@@ -110,7 +110,7 @@ class Viewer:
         """Use the time after a frame: first for the marks, then for water that a seek may need."""
         if self._stale or self._reading:
             return
-        if self.player.marking:
+        if self.player.scoring:
             self.player.work_on_marks(SPARE_TIME)
         else:
             self.player.work_ahead()
@@ -120,9 +120,9 @@ class Viewer:
         with self.background.reporting():
             request = Request(str(path), content=self._request.content)
             if request.source is not DIVE:
-                self._fetch(Wish(_common(self.choice), request, fresh=True), as_ghost)
+                self._fetch(Selection(_common(self.choice), request, fresh=True), as_ghost)
                 return
-            kind = path.suffix.lower() == ".toml" and self.bench.library.kind_of(path, KINDS).kind
+            kind = path.suffix.lower() == ".toml" and self.content.library.kind_of(path, KINDS).kind
             if kind not in get_args(Kind):
                 raise BadInput(f"cannot open {path}: it is no motion, dive, diver or pool")
             self.choose(cast(Kind, kind), str(path), as_ghost)
@@ -131,24 +131,24 @@ class Viewer:
         with self.background.reporting():
             if kind in PLAYED:
                 request = Request(str(what), content=self._request.content)
-                self._fetch(Wish(_common(self.choice), request, fresh=True))
+                self._fetch(Selection(_common(self.choice), request, fresh=True))
                 return
-            bench = self.bench
-            item = bench.dive(what) if isinstance(what, Request) else bench.named(kind, what)
+            content = self.content
+            item = content.dive(what) if isinstance(what, Request) else content.named(kind, what)
             choice, request, fresh = self._shown if as_ghost else self._wanted
             if kind == "dive":
                 choice, fresh = _common(choice), True
             elif "dive" not in choice:
                 option: dict[str, Any] = {kind: what}
                 request = replace(request, **option)
-            self._fetch(Wish(choice | {kind: item}, request, fresh), as_ghost)
+            self._fetch(Selection(choice | {kind: item}, request, fresh), as_ghost)
 
     def step_through_dives(self, step: int) -> None:
         """Choose the next or previous dive.
 
         One that fails is reported, and is then stepped past.
         """
-        headings = self.bench.library.headings()
+        headings = self.content.library.headings()
         names, index = list(headings), -(step > 0)
         if self._reached in headings:
             index = names.index(self._reached)
@@ -193,60 +193,62 @@ class Viewer:
     def save(self, kind: Kind, name: str, overwrite: bool = False) -> None:
         """Save an item. Raises `Exists` rather than replace a file unasked, or else Failure."""
         item = self.choice[kind]
-        saved = self.bench.save(item, getattr(self.setup, kind), name, overwrite)
+        saved = self.content.save(item, getattr(self.setup, kind), name, overwrite)
         for choice in (self.choice, self._asked.choice):
             if choice.get(kind) is item:
                 choice[kind] = saved
         self.background.say(f"Saved {saved.source}")
 
     def close(self) -> None:
-        for part in (self.background, self.bench, self.player):
+        for part in (self.background, self.content, self.player):
             part.close()
 
-    def _fetch(self, wish: Wish, as_ghost: bool = False) -> None:
-        if "dive" in wish.choice:
-            self._fetch_dive(wish, as_ghost)
+    def _fetch(self, selection: Selection, as_ghost: bool = False) -> None:
+        if "dive" in selection.choice:
+            self._fetch_dive(selection, as_ghost)
         else:
-            self._fetch_file(wish, as_ghost)
+            self._fetch_file(selection, as_ghost)
 
-    def _fetch_dive(self, wish: Wish, as_ghost: bool) -> None:
+    def _fetch_dive(self, selection: Selection, as_ghost: bool) -> None:
         """Show a dive: at once if it has a technique for this diver, or else once it is solved."""
 
         def show(setup: Setup) -> None:
-            self._run(setup, wish.fresh)
-            self.choice = wish.choice
+            self._run(setup, selection.fresh)
+            self.choice = selection.choice
 
-        def haunt(setup: Setup) -> None:
-            self.player.haunt(sketch(setup, swim=True))
+        def set_ghost(setup: Setup) -> None:
+            self.player.set_ghost(sketch(setup, swim=True))
 
         if not as_ghost:
-            self._asked, self._reached = wish, wish.choice["dive"].name
-        purpose, then = ("ghost", haunt) if as_ghost else ("solve", show)
+            self._asked, self._reached = selection, selection.choice["dive"].name
+        purpose, then = ("ghost", set_ghost) if as_ghost else ("solve", show)
         self.background.cancel(purpose)
-        setup = _setup(wish.choice)
+        setup = _setup(selection.choice)
         if setup.dive.suits(setup.diver, setup.pool):
             then(setup)
         else:
             label = f"Solving {_title(setup)}"
             self.background.start(purpose, label, Job(partial(made_ready, setup)), then)
 
-    def _fetch_file(self, wish: Wish, as_ghost: bool) -> None:
+    def _fetch_file(self, selection: Selection, as_ghost: bool) -> None:
         """Load a motion in the background, as a long file or a large chart takes seconds."""
-        request = replace(wish.request)  # a copy, which lists the content afresh and for itself
-        choice = wish.choice | self._played(request)
+        request = replace(
+            selection.request
+        )  # a copy, which lists the content afresh and for itself
+        choice = selection.choice | self._played(request)
 
         def show(motion: Motion) -> None:
-            self.player.load(motion, wish.fresh)
+            self.player.load(motion, selection.fresh)
             self.choice, self._request, self.background.trouble = choice, request, ""
             self.setup, self._stale = None, False
 
         if not as_ghost:
-            self._asked = wish._replace(choice=choice)
+            self._asked = selection._replace(choice=choice)
         if "chart" in choice and choice["chart"].value.pool:  # its dives each need a world
             job: Job | ThreadJob = Job(partial(composed, replace(request)))
         else:
             job = ThreadJob(partial(motion_of, request))
-        purpose, then = ("ghost", self.player.haunt) if as_ghost else ("solve", show)
+        purpose, then = ("ghost", self.player.set_ghost) if as_ghost else ("solve", show)
         self.background.start(purpose, f"Opening {request.path.stem}", job, then)
 
     def _run(self, setup: Setup, fresh: bool = False) -> None:
@@ -262,11 +264,11 @@ class Viewer:
     def _played(self, request: Request) -> Choice:
         """Return a request's chart or scene as an item, so that it reruns when its file changes."""
         kinds = (cast(Kind, kind) for kind in PLAYED if PLAYED[kind] is request.source)
-        return {kind: self.bench.named(kind, request.name) for kind in kinds}
+        return {kind: self.content.named(kind, request.name) for kind in kinds}
 
     def _reload(self) -> None:
         wanted = self._wanted
-        if not (changed := self.bench.reload([*self.choice.values(), *wanted.choice.values()])):
+        if not (changed := self.content.reload([*self.choice.values(), *wanted.choice.values()])):
             return
         self.background.say(f"Reloaded {', '.join(item.name for item in changed)}")
         self._fetch(wanted)

@@ -27,6 +27,6 @@ def angles_of(matrices: Floats) -> Floats:
     return np.stack([alpha, np.arctan2(x, level), np.arctan2(sine, cosine)], axis=-1)
 
 
-def turned_over(position: Floats, axes: Floats) -> tuple[Floats, Floats]:
+def flip_z_axis(position: Floats, axes: Floats) -> tuple[Floats, Floats]:
     """Convert poses from z down to z up, or back, in both the world's and each body's axes."""
     return position * OVER, axes * np.outer(OVER, OVER)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from divesim.engine.ecs.bodies import Skeleton
-from divesim.engine.formats.crash.angles import angles_of, cosines, turned_over
+from divesim.engine.formats.crash.angles import angles_of, cosines, flip_z_axis
 from divesim.engine.formats.crash.sheet import Sheet, write_sheet
 from divesim.engine.math.arrays import Floats
 from divesim.engine.math.quaternions import matrices, quaternions_of
@@ -27,7 +27,7 @@ def read(sheet: Sheet, skeleton: Skeleton, z_down: bool | None) -> tuple[Floats,
         heights = np.vecdot(axes[..., 2][:, parents], posed)
         z_down = heights.mean(axis=0) @ at_rest[:, 2] < 0
     if z_down:
-        position, axes = turned_over(position, axes)
+        position, axes = flip_z_axis(position, axes)
     return time, Performer(name_of(sheet.poses.text.path), skeleton, position, quaternions_of(axes))
 
 
@@ -36,7 +36,7 @@ def write(path: Path, time: Floats, performer: Performer) -> None:
 
     def poses(frames: slice) -> tuple[Floats, Floats]:
         axes = matrices(performer.orientation[frames])
-        position, axes = turned_over(performer.position[frames], axes)
+        position, axes = flip_z_axis(performer.position[frames], axes)
         return position, angles_of(axes.mT)
 
     write_sheet(path, [], time, performer.skeleton.names, poses)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from divesim.engine.ecs.bodies import Skeleton
-from divesim.engine.formats.crash.angles import OVER, angles_of, cosines, turned_over
+from divesim.engine.formats.crash.angles import OVER, angles_of, cosines, flip_z_axis
 from divesim.engine.formats.crash.sheet import (
     Row,
     Sheet,
@@ -65,12 +65,12 @@ def read(
     # UCIN's matrix is the transpose of equation 6, and so this one has the child's axes as columns.
     relative = cosines(angles)
     if z_down:
-        shifts, relative = turned_over(shifts, relative)
-    position, axes = chained(model, shifts, relative)
+        shifts, relative = flip_z_axis(shifts, relative)
+    position, axes = forward_kinematics(model, shifts, relative)
     return time, Performer(name_of(table.text.path), model.skeleton, position, quaternions_of(axes))
 
 
-def chained(model: Model, shifts: Floats, relative: Floats) -> tuple[Floats, Floats]:
+def forward_kinematics(model: Model, shifts: Floats, relative: Floats) -> tuple[Floats, Floats]:
     """Return centres and axes by equations 7 and 8, transposed. The root's shift is its centre."""
     joints, centres = model.skeleton.joints, model.skeleton.centres
     links = list(enumerate(model.skeleton.parents))[1:]

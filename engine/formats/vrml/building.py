@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from divesim.engine.formats.flesh import Flesh, pieces
 from divesim.engine.formats.joints import branches
 from divesim.engine.formats.keyframes import Track, thinned
 from divesim.engine.formats.scene import Actor, Scene
+from divesim.engine.formats.skinned_mesh import SkinnedMesh, pieces
 from divesim.engine.formats.vrml.controls import DISTANCE, PerformerNodes, add_clock, add_controls
 from divesim.engine.formats.vrml.graph import Graph, Node, points, rotations
 from divesim.engine.formats.vrml.shapes import faces, material, surroundings, viewpoint
@@ -137,13 +137,13 @@ class _Builder:
             for paint, colour in actor.palette.items()
         ]
         shapes = defaultdict(list)
-        for segment, paint, geometry in self._geometry(actor.flesh):
+        for segment, paint, geometry in self._geometry(actor.mesh):
             shapes[segment].append(Node("Shape", appearance=looks[paint], geometry=geometry))
         return shapes
 
-    def _cut(self, flesh: Flesh) -> list[tuple[int, int, Node]]:
+    def _cut(self, mesh: SkinnedMesh) -> list[tuple[int, int, Node]]:
         made: list[tuple[int, int, Node]] = []
-        for segment, paint, vertices, normals, triangles in pieces(flesh):
+        for segment, paint, vertices, normals, triangles in pieces(mesh):
             normal = Node("Normal", vector=points(np.nan_to_num(normals), 2))
             geometry = faces(self.graph.name("Piece", str(len(made))), vertices, triangles)
             geometry.fields["normal"] = normal

@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 
 from divesim.engine.ecs.bodies import Skeleton
 from divesim.engine.formats.crash.angles import angles_of, cosines
-from divesim.engine.formats.crash.ucin import Model, chained
+from divesim.engine.formats.crash.ucin import Model, forward_kinematics
 
 ANGLES = np.random.default_rng(0).uniform(-np.pi, np.pi, (50, 3))
 
@@ -36,7 +36,7 @@ def test_equations_7_and_8_as_they_are_printed():
     names = ("LT", "CT", "UT", "UA", "LA")
     points = np.zeros((5, 3))
     model = Model(Skeleton(names, (-1, 0, 1, 2, 3), points, points))
-    _, axes = chained(model, points[None], cosines(ANGLES[None, :5]))
+    _, axes = forward_kinematics(model, points[None], cosines(ANGLES[None, :5]))
 
     lt, ct, ut, ua, la = Rotation.from_euler("XYZ", ANGLES[:5]).as_matrix()  # equation 6 transposed
     assert axes.mT[0, 1] == pytest.approx(ct @ lt)

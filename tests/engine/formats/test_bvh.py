@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from divesim.engine.formats import bvh_text
 from divesim.engine.formats.bvh_poses import read
-from divesim.engine.motion.figures import carried
+from divesim.engine.motion.figures import world_points
 from divesim.engine.runtime.errors import BadInput
 
 ARM = """HIERARCHY
@@ -62,7 +62,7 @@ def test_channels_compose_in_the_order_written_and_replace_the_offset(opened):
     base = Rotation.from_euler("ZXY", [10, 20, 30], degrees=True)
     upper = base * Rotation.from_euler("XYZ", [40, 50, 60.25], degrees=True)
     tip = np.add((-15, 2, 3), base.apply((0, 10.5, 0))) + upper.apply((5, 0, 0))
-    tips = carried(arm, [1], arm.skeleton.tips[1:])[:, 0]
+    tips = world_points(arm, [1], arm.skeleton.tips[1:])[:, 0]
     assert tips == pytest.approx(np.array([(6.5, 12.5, 3), (-14, 2, 3), tip]))
 
 

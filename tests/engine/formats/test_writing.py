@@ -11,7 +11,7 @@ from divesim.engine.formats.bvh_text import parse
 from divesim.engine.formats.keyframes import Deviation, compressed, every_frame
 from divesim.engine.math.quaternions import angle
 from divesim.engine.motion import Motion, Performer
-from divesim.engine.motion.figures import Y_UP, carried, leaves, transformed
+from divesim.engine.motion.figures import Y_UP, leaves, transformed, world_points
 
 SEEDS = range(20)
 
@@ -59,7 +59,7 @@ def written(path, time, *performers):
 
 def ends(performer):
     skeleton = performer.skeleton
-    return carried(performer, leaves(skeleton), skeleton.tips[leaves(skeleton)])
+    return world_points(performer, leaves(skeleton), skeleton.tips[leaves(skeleton)])
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -141,7 +141,7 @@ def test_joints_that_are_left_stay_in_place(tmp_path, seed):
         *joints.motionless(before),
         *np.random.default_rng(seed).choice(len(names), 3).tolist(),
     }
-    fewer = joints.without(before, joints.heirs(before.skeleton, removed))
+    fewer = joints.without(before, joints.kept_ancestors(before.skeleton, removed))
     _, [after] = written(tmp_path / "a.bvh", time, fewer)
     assert set(after.skeleton.names) == set(names) - {names[at] for at in removed - {0}}
     kept = [names.index(name) for name in after.skeleton.names]

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from divesim.engine.ecs.bodies import Skeleton
 from divesim.engine.lineart import props
-from divesim.engine.lineart.hiding import trace, unhidden
+from divesim.engine.lineart.hiding import trace, visible_lines
 from divesim.engine.lineart.mannequin import of_bones
 from divesim.engine.lineart.page import PAPER, STRAIGHT
 from divesim.engine.lineart.projection import Projection
@@ -122,7 +122,7 @@ def test_a_box_shows_nine_edges_and_hides_a_line_from_where_it_goes_in():
     assert len(edges) == 9
     assert lengths(outline.ends).sum() == pytest.approx(expected.sum(), rel=0.01)
 
-    [left], _ = unhidden(np.array([[(0, 0, 1.5), (0, 0, 0.4)]]), view, seen)
+    [left], _ = visible_lines(np.array([[(0, 0, 1.5), (0, 0, 0.4)]]), view, seen)
     assert view.in_world(left) == pytest.approx(np.array([(0, 0, 1.5), (0, 0, 0.5)]), abs=1e-3)
 
 

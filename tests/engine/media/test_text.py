@@ -5,7 +5,7 @@ import matplotlib
 import numpy as np
 import pytest
 
-from divesim.engine.media.text import Typeface, covering
+from divesim.engine.media.text import Typeface, fonts_for
 from divesim.engine.runtime.errors import BadInput
 
 FONTS = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
@@ -28,11 +28,11 @@ def test_arabic_is_joined_and_runs_from_the_right():
 
 
 def test_a_letter_comes_from_the_first_font_that_has_it():
-    files, lacking = covering("Kyiv Київ \U0010fff0", [LATIN, DEJAVU])
+    files, lacking = fonts_for("Kyiv Київ \U0010fff0", [LATIN, DEJAVU])
     assert lacking == "\U0010fff0"
     assert np.array_equal(ink("Київ", Typeface(files)), ink("Київ"))
     with pytest.raises(BadInput, match="not a TrueType"):
-        covering("a", [Path(__file__)])
+        fonts_for("a", [Path(__file__)])
 
 
 @pytest.mark.parametrize("text", ["the quick brown fox " * 3, "αβγδεζηθ" * 8])

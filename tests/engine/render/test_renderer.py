@@ -10,7 +10,7 @@ import pytest
 from divesim.engine.ecs.schedule import STEP, World
 from divesim.engine.render.quality import Quality
 from divesim.engine.render.renderer import Renderer
-from divesim.engine.scene.overlays import Dots, Lines, Placard
+from divesim.engine.scene.overlays import Dots, ImageOverlay, Lines
 from divesim.engine.scene.shapes import box
 
 MAGENTA = (1, 0, 1, 1)
@@ -59,7 +59,7 @@ def test_a_placard_is_copied_pixel_for_pixel_to_its_anchor(scene):
     pixels[..., 3] = 255
     expected = scene.picture()
     expected[3:13, -25:-5] = pixels[..., :3]
-    esper.create_entity(Placard(pixels, anchor=(1, 0), offset=(-5, 3)))
+    esper.create_entity(ImageOverlay(pixels, anchor=(1, 0), offset=(-5, 3)))
     assert np.abs(scene.picture() - expected).max() <= 1
 
 

@@ -6,15 +6,15 @@ import os, pathlib, sys, time
 from divesim.engine.runtime import watchdog
 from divesim.engine.runtime.errors import BadInput
 
-def work(lifeline):
+def work(heartbeat):
     runs = pathlib.Path("runs")
     runs.write_text(past := (runs.read_text() if runs.exists() else "") + "x")
     if sys.argv[1] == "refuse":
         raise BadInput("no such show")
-    print(lifeline.inheritance, flush=True)
-    if not lifeline.inheritance:
-        lifeline.bequeath(b"plan")
-    lifeline.beat()
+    print(heartbeat.saved_state, flush=True)
+    if not heartbeat.saved_state:
+        heartbeat.save_state(b"plan")
+    heartbeat.beat()
     if past == "x":
         os._exit(3)
     if past == "xx":

@@ -1,6 +1,6 @@
 import pytest
 
-from divesim.engine.window.governor import Governor
+from divesim.engine.window.governor import QualityGovernor
 
 
 def levels_used(governor, **costs):
@@ -16,11 +16,13 @@ def levels_used(governor, **costs):
 )
 def test_it_settles_on_the_finest_level_that_is_fast_enough(costs, best):
     names = ("low", "medium", "high")
-    assert set(levels_used(Governor(names), **dict(zip(names, costs, strict=True)))[60:]) == {best}
+    assert set(
+        levels_used(QualityGovernor(names), **dict(zip(names, costs, strict=True)))[60:]
+    ) == {best}
 
 
 def test_a_level_that_was_too_slow_is_tried_again_only_when_asked():
-    governor = Governor(("low", "high"))
+    governor = QualityGovernor(("low", "high"))
     assert "high" in levels_used(governor, low=3, high=50)
     assert "high" not in levels_used(governor, low=3, high=9)
     governor.reconsider()

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from divesim.engine.math.quaternions import angle, inverse, rotate, times
-from divesim.engine.motion.figures import carried
+from divesim.engine.math.quaternions import angle, inverse, multiply, rotate
+from divesim.engine.motion.figures import world_points
 from divesim.game.api.sources import Request, motion_of
 from divesim.game.athlete.joints import SEGMENTS
 
@@ -21,7 +21,7 @@ pose = { neck_flexion = 60 }
 
 def hips(motion, who=0):
     performer = motion.performers[who]
-    return carried(performer, slice(1), performer.skeleton.joints[:1])[:, 0]
+    return world_points(performer, slice(1), performer.skeleton.joints[:1])[:, 0]
 
 
 def headings(motion):
@@ -158,7 +158,7 @@ def test_a_capture_plays_as_it_was_made_and_keeps_its_travel(play, stroll):
         '{ time = 3, clip = "stand" }'
     )
     made, played = (each.performers[0].orientation[:105] for each in (stroll, motion))
-    knees = [times(inverse(x[:, FOOT - 2]), x[:, FOOT - 1]) for x in (made, played)]
+    knees = [multiply(inverse(x[:, FOOT - 2]), x[:, FOOT - 1]) for x in (made, played)]
     assert np.degrees(angle(*knees)).max() < 2
     assert hips(motion)[-1, :2] == pytest.approx([1 - 2.56, 1], abs=0.2)
 

@@ -9,7 +9,7 @@ from scipy.integrate import solve_ivp
 
 from divesim.engine.math.quaternions import matrices
 from divesim.engine.motion import kinematics
-from divesim.engine.motion.figures import carried
+from divesim.engine.motion.figures import world_points
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.crash.framing import corners
 from divesim.game.formats.recordings import read_recording, write_recording
@@ -115,7 +115,7 @@ def test_the_head_swings_forward_on_vertebrae_that_turn_and_shift(performed, cha
     assert (np.degrees(kinematics.bends(neck)).max(axis=0)[1:] > 3).all()
     joints, children = neck.skeleton.joints[1:], np.arange(1, 9)
     shifts = np.linalg.norm(
-        carried(neck, children, joints) - carried(neck, children - 1, joints), axis=-1
+        world_points(neck, children, joints) - world_points(neck, children - 1, joints), axis=-1
     )
     assert 1e-3 < shifts.max() < 5e-3
 

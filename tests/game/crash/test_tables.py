@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from divesim.engine.math.quaternions import angle, matrices
-from divesim.engine.motion.figures import carried
+from divesim.engine.motion.figures import world_points
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.motion.performers import diver_of
 
@@ -48,7 +48,7 @@ def own(motion):
 
 def place(performer, name, points="centres"):
     at = performer.skeleton.names.index(name)
-    return carried(performer, [at], getattr(performer.skeleton, points)[[at]])[0, 0]
+    return world_points(performer, [at], getattr(performer.skeleton, points)[[at]])[0, 0]
 
 
 def way(performer, start, end):

@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from divesim.engine.formats.keyframes import Deviation
 from divesim.engine.math import quaternions
-from divesim.engine.motion.figures import Y_UP, carried
+from divesim.engine.motion.figures import Y_UP, world_points
 from divesim.game.athlete.surface import build_skin
 from divesim.game.formats.export import SUFFIXES, Choices, export
 from divesim.game.formats.recordings import read_recording
@@ -111,7 +111,7 @@ def x3d_joints(path, moments):
 
 def joints_of(motion):
     performer = motion.performers[0]
-    return carried(performer, slice(None), performer.skeleton.joints) @ Y_UP.T
+    return world_points(performer, slice(None), performer.skeleton.joints) @ Y_UP.T
 
 
 def test_a_recording_and_a_pose_table_hold_every_frame(divesim, tmp_path):

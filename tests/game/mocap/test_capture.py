@@ -8,10 +8,10 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 from divesim.engine.ecs.bodies import Skeleton
-from divesim.engine.formats.joints import heirs, local_poses, without
-from divesim.engine.math.quaternions import angle, inverse, rotate, times
+from divesim.engine.formats.joints import kept_ancestors, local_poses, without
+from divesim.engine.math.quaternions import angle, inverse, multiply, rotate
 from divesim.engine.motion import Motion, Performer
-from divesim.engine.motion.figures import at_frames, carried, transformed
+from divesim.engine.motion.figures import at_frames, transformed, world_points
 from divesim.engine.scene.shapes import unit
 from divesim.game.api.sources import Request, motion_of
 from divesim.game.athlete.joints import SEGMENTS
@@ -58,7 +58,7 @@ def saved(tmp_path):
 
 
 def joints_of(performer):
-    return carried(performer, slice(None), performer.skeleton.joints)
+    return world_points(performer, slice(None), performer.skeleton.joints)
 
 
 def nameless(performer):
@@ -124,14 +124,14 @@ def test_any_names_and_rest_pose_give_the_same_body(diver, saved, seed):
         joints[child] = joints[parent] + rotate(inverse(turns[parent]), bone)
     tips = joints + rotate(inverse(turns), skeleton.tips - skeleton.joints)
     tangle = replace(skeleton, joints=joints, centres=joints, tips=tips)
-    rig = Performer("rig", tangle, joints_of(diver), times(diver.orientation, turns))
+    rig = Performer("rig", tangle, joints_of(diver), multiply(diver.orientation, turns))
     [back] = motion_of(Request(str(saved(nameless(rig))), floor=0)).performers
     assert np.abs(joints_of(back) - joints_of(diver)).max() < 0.02
     assert np.degrees(angle(back.orientation, diver.orientation)).max() < 30
 
 
 def test_a_dummy_with_no_hands_keeps_its_place_off_the_ground(diver):
-    dummy = without(diver, heirs(diver.skeleton, ARMS[:, 2].tolist()))
+    dummy = without(diver, kept_ancestors(diver.skeleton, ARMS[:, 2].tolist()))
     humanoid = named_humanoid(dummy, {SEGMENTS[bone]: SEGMENTS[bone] for bone in LONG_BONES})
     assert find_humanoid(dummy).joints == humanoid.joints
     body = retarget(humanoid, diver_of(diver), on_ground=False)
@@ -155,7 +155,7 @@ def test_units_and_the_up_axis_are_found(diver, saved, scale, turn, guess):
 def test_a_swimmer_is_not_stood_up(diver, saved):
     still = at_frames(diver, np.arange(3))
     prone = Rotation.from_euler("y", -90, degrees=True).as_quat(scalar_first=True)
-    position, orientation = rotate(prone, still.position), times(prone, still.orientation)
+    position, orientation = rotate(prone, still.position), multiply(prone, still.orientation)
     assert (
         "Y up"
         in read_capture(saved(replace(still, position=position, orientation=orientation))).assumed
@@ -233,7 +233,7 @@ def test_a_mapping_file_names_the_joints_of_an_odd_rig(diver, saved, divesim, tm
 
 def test_a_capture_as_a_ghost_is_turned_to_face_as_the_diver_does(performed, diver, saved):
     dive, turn = performed("5253B"), Rotation.from_euler("z", 2).as_quat(scalar_first=True)
-    position, orientation = rotate(turn, diver.position), times(turn, diver.orientation)
+    position, orientation = rotate(turn, diver.position), multiply(turn, diver.orientation)
     capture = motion_of(
         Request(str(saved(replace(diver, position=position, orientation=orientation))))
     )

@@ -76,7 +76,7 @@ def on_air(programme, renderer):
             record = record or Record(played=played)
             broadcast = stack.enter_context(Broadcast(show, renderer, record, played + dives))
             if not seen:
-                broadcast.studio.draw = lambda: None
+                broadcast.presenter.draw = lambda: None
             return broadcast, record
 
         yield start

@@ -7,18 +7,18 @@ import pytest
 from divesim.game.show import sounds
 from divesim.game.show.programme import when
 from divesim.game.show.record import Record
-from divesim.game.show.scenes import Again, Live
+from divesim.game.show.scenes import LiveScene, ReplayScene
 from divesim.game.simulation.attempt import Attempt
 
 
 def run(broadcast, until=lambda: False, frame=0.5):
     while not (broadcast.over or until()):
         broadcast.frame(frame)
-        assert broadcast.studio.now < 73 * 3600
+        assert broadcast.presenter.now < 73 * 3600
 
 
 def live(broadcast):
-    return isinstance(scene := broadcast.studio.scene, Live) and scene
+    return isinstance(scene := broadcast.presenter.scene, LiveScene) and scene
 
 
 def test_a_seed_repeats_at_any_frame_rate_and_the_next_time_round_differs(on_air, programme):
@@ -43,8 +43,8 @@ def test_a_pair_dives_side_by_side_into_one_pool_and_every_world_is_closed(on_ai
     result = live(broadcast).result(0)
     assert len(result.marks) == 11 and min(result.marks) > 5
 
-    run(broadcast, lambda: isinstance(broadcast.studio.scene, Again))
-    assert len(broadcast.studio.scene.motion.performers) == 2
+    run(broadcast, lambda: isinstance(broadcast.presenter.scene, ReplayScene))
+    assert len(broadcast.presenter.scene.motion.performers) == 2
     run(broadcast)
     broadcast.close()
     assert set(esper.list_worlds()) <= worlds | {"default"}
@@ -80,7 +80,7 @@ def test_after_72_hours_the_frames_are_those_of_the_first_minute(on_air, rendere
     films = []
     for clock in (0, 72 * 3600):
         broadcast, _ = on_air(seen=True)
-        broadcast.studio.now, frames = clock, []
+        broadcast.presenter.now, frames = clock, []
         for frame in [1 / 60] * 30 + [0.73] * 6 + [1 / 60] * 6:  # as a card slides, and in flight
             broadcast.frame(frame)
             frames.append(renderer.read().astype(int))
@@ -121,9 +121,9 @@ def test_a_visitor_opens_to_a_clean_entry_or_a_flop_and_the_show_resumes(on_air,
     assert abs(clean) < 10 and 60 < -flat < 120 and slap > 0.5 > 0.2 > hiss
     assert record.visitors == 2 and record.best[0].visitor == 1 and record.best[0].score > 60
 
-    left = broadcast.studio.now
+    left = broadcast.presenter.now
     run(broadcast, lambda: record.tries, 1)
-    assert 15 < broadcast.studio.now - left < 35 and record.played == 0
+    assert 15 < broadcast.presenter.now - left < 35 and record.played == 0
 
 
 def test_a_replay_stops_for_a_caption(on_air, programme):
@@ -133,8 +133,11 @@ def test_a_replay_stops_for_a_caption(on_air, programme):
         {"by": "Rød", "dive": "403C", "captions": captions, "gauges": ["spin"]}
     )
     broadcast, _ = on_air(show=replace(programme, turns=(replace(programme.turns[0], slot=slot),)))
-    studio = broadcast.studio
-    run(broadcast, lambda: isinstance(studio.scene, Again) and studio.scene.timeline.paused)
-    assert studio.scene.timeline.time == when(studio.scene.motion, "Flight 1") + 0.2
+    presenter = broadcast.presenter
+    run(
+        broadcast,
+        lambda: isinstance(presenter.scene, ReplayScene) and presenter.scene.timeline.paused,
+    )
+    assert presenter.scene.timeline.time == when(presenter.scene.motion, "Flight 1") + 0.2
     broadcast.frame(1)
-    assert len(studio.graphics.placards()) == 4  # with a badge, a tag and a gauge
+    assert len(presenter.graphics.overlays()) == 4  # with a badge, a tag and a gauge

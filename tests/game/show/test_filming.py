@@ -33,9 +33,9 @@ def test_a_film_that_is_cut_short_leaves_the_old_one(divesim, club, tmp_path, mo
     frame, limits = Broadcast.frame, resource.getrlimit(resource.RLIMIT_FSIZE)
 
     def unlucky(broadcast, seconds):
-        if broadcast.studio.now > 2 and mishap == "ctrl-c":
+        if broadcast.presenter.now > 2 and mishap == "ctrl-c":
             signal.raise_signal(signal.SIGINT)
-        elif broadcast.studio.now > 2:
+        elif broadcast.presenter.now > 2:
             resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
             broadcast.over = True
         else:

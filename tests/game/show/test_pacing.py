@@ -6,20 +6,20 @@ import pytest
 
 from divesim.engine.render.quality import Quality
 from divesim.game.show import screen
-from divesim.game.show.scenes import Again
+from divesim.game.show.scenes import ReplayScene
 
 
 def test_a_replay_skips_frames_and_a_live_dive_runs_late(on_air, monkeypatch):
     monkeypatch.setattr(screen, "Gamepads", Mock())
     broadcast, record = on_air()
-    studio = broadcast.studio
-    window = Mock(get_framebuffer_size=lambda: studio.renderer.size)
+    presenter = broadcast.presenter
+    window = Mock(get_framebuffer_size=lambda: presenter.renderer.size)
     shown = screen.Screen(window, broadcast, record, Mock())
-    while not isinstance(studio.scene, Again):
-        before = studio.now
+    while not isinstance(presenter.scene, ReplayScene):
+        before = presenter.now
         shown.on_refresh(0.6)
-        assert studio.now - before == pytest.approx(screen.LONGEST_LIVE_FRAME)
-    replay = studio.scene
+        assert presenter.now - before == pytest.approx(screen.LONGEST_LIVE_FRAME)
+    replay = presenter.scene
     shown.on_refresh(0.6)
     assert replay.timeline.time - replay.timeline.start == pytest.approx(0.6 * replay.speed)
 
@@ -34,8 +34,8 @@ def test_a_replay_skips_frames_and_a_live_dive_runs_late(on_air, monkeypatch):
     ],
 )
 def test_the_quality_is_the_finest_that_the_gpu_holds(costs, best):
-    studio = MagicMock()
-    renderer = studio.renderer
+    presenter = MagicMock()
+    renderer = presenter.renderer
     renderer.quality = Quality.LOW
     renderer.set_quality = lambda quality: setattr(renderer, "quality", quality)
     renderer.take_cost = lambda: renderer.timed and costs[list(Quality).index(renderer.quality)]
@@ -44,6 +44,6 @@ def test_the_quality_is_the_finest_that_the_gpu_holds(costs, best):
         yield
         return Mock()
 
-    studio.live = live
-    list(screen._choosing_quality(studio))
+    presenter.live = live
+    list(screen._choosing_quality(presenter))
     assert renderer.quality == best and not renderer.timed

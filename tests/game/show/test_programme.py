@@ -84,7 +84,7 @@ def test_a_round_can_fix_the_difficulty_and_have_three_judges(club, on_air):
         broadcast, record = on_air(played=played, show=programme)
         while not record.scores:
             broadcast.frame(0.5)
-        result = broadcast.studio.scene.result(0)
+        result = broadcast.presenter.scene.result(0)
         assert len(result.marks) == judges
         assert result.score == pytest.approx(sum(counted(result.marks)) * factor) and result.score
 

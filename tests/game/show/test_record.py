@@ -15,12 +15,12 @@ def test_standings_last_for_one_programme_and_best_scores_for_one_day(tmp_path):
     for score in (30, 0, 50):
         record.add_visitor("105B", score)
 
-    (again := Record.load(path)).resume("one")
-    assert (again.played, again.scores) == (1, {"Türkiye": [70]})
-    again.resume("another")
-    assert not again.scores and [best.visitor for best in again.todays_best()] == [3, 1]
-    again.day = "2000-01-01"
-    assert again.todays_best() == []
+    (replay := Record.load(path)).resume("one")
+    assert (replay.played, replay.scores) == (1, {"Türkiye": [70]})
+    replay.resume("another")
+    assert not replay.scores and [best.visitor for best in replay.todays_best()] == [3, 1]
+    replay.day = "2000-01-01"
+    assert replay.todays_best() == []
 
 
 def test_a_damaged_file_or_an_unwritable_folder_stops_nothing(tmp_path, caplog):

@@ -54,7 +54,7 @@ def wait(viewer, condition):
 
 def settled(viewer):
     wait(viewer, lambda: not viewer.background.tasks)
-    while viewer.player.marking:
+    while viewer.player.scoring:
         viewer.work_ahead()
     return viewer
 
@@ -89,7 +89,7 @@ def test_a_dive_shows_at_once_and_then_gets_the_marks_that_simulate_gives(view, 
     viewer.choose("dive", "103C-1m")
     motion = viewer.player.motion
     assert motion.title.startswith("103C") and not motion.report
-    while viewer.player.marking:
+    while viewer.player.scoring:
         viewer.work_ahead()
         viewer.player.work_ahead()  # the replay's world, between the marking's steps
     assert motion.report == json.loads(divesim("simulate", "103C-1m", "--json").out)
@@ -119,7 +119,7 @@ def test_solving_again_makes_a_draft_for_the_edited_athlete(view):
     wait(viewer, lambda: not viewer.background.tasks)
     assert viewer.setup.dive.solved_for.strength == 0.95
     assert settled(viewer).player.motion.report["failed"] is None
-    assert {item.kind for item in viewer.bench.drafts()} == {"dive", "diver"}
+    assert {item.kind for item in viewer.content.drafts()} == {"dive", "diver"}
 
 
 def test_an_edit_that_cannot_be_run_is_reported_and_keeps_the_picture(view, capsys):
@@ -146,7 +146,7 @@ def test_a_draft_outlasts_a_change_of_dive_and_saving_asks_before_it_replaces(vi
     viewer.save("dive", "mine", overwrite=True)
     assert "# my own" in mine.read_text()
     assert Library().dive("mine").states[0].lean == 0.1
-    assert not viewer.bench.drafts()
+    assert not viewer.content.drafts()
 
 
 def test_a_saved_diver_shows_at_once_while_the_dive_is_solved_for_them(view, write):
@@ -215,9 +215,9 @@ def test_a_chart_that_is_saved_while_it_opens_shows_as_it_was_saved(view, write,
         time.sleep(0.01)
     with monkeypatch.context() as slow:
         slow.setattr(ThreadJob, "finished", lambda _: False)
-        revision = viewer.bench.library.revision
+        revision = viewer.content.library.revision
         write("charts/mine.toml", f'title = "New"\n{WALKER}')
-        wait(viewer, lambda: viewer.bench.library.revision > revision)
+        wait(viewer, lambda: viewer.content.library.revision > revision)
     assert settled(viewer).player.motion.title == "New"
 
 

@@ -33,7 +33,7 @@ class Item:
 Choice = dict[Kind, Item]  # it has no dive while any other motion is shown
 
 
-class Workbench:
+class OpenContent:
     """The content that the window has open, with its unsaved drafts.
 
     A draft lasts until it is saved or reverted, or its file changes, whatever is on screen.

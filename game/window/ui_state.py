@@ -14,7 +14,7 @@ from divesim.game.window.viewer import Viewer
 
 
 @dataclass
-class Desk:
+class UiState:
     window: Any
     gui: Gui
     renderer: Renderer

@@ -7,7 +7,7 @@ from divesim.game.simulation.attempt import Attempt, Setup
 from divesim.game.simulation.record import record_of
 
 
-class Marking:
+class ScoringRun:
     """Runs the dive again in simulated water, a little at a time, and then fills in its report."""
 
     def __init__(self, setup: Setup, report: Notes) -> None:

@@ -14,17 +14,17 @@ from divesim.engine.runtime.errors import BadInput
 from divesim.game.athlete.body import build_body
 from divesim.game.athlete.diver import Diver
 from divesim.game.athlete.joints import PELVIS
-from divesim.game.choreography import recorded, reels
-from divesim.game.choreography.acting import Act, acted
+from divesim.game.choreography import baking, recorded
+from divesim.game.choreography.baking import BakedClip
 from divesim.game.choreography.ball import ball_of
+from divesim.game.choreography.blending import ClipSpan, blend_clips
 from divesim.game.choreography.chart import Key, Member
 from divesim.game.choreography.clip import LONGEST, Clip
-from divesim.game.choreography.footing import footed
-from divesim.game.choreography.reels import Reel
+from divesim.game.choreography.foot_locking import lock_feet
 from divesim.game.choreography.route import Mark, route_of
 from divesim.game.choreography.script import FIRST_CLIP, NO_GESTURE, Script
 from divesim.game.dives.dive import Dive
-from divesim.game.motion.performers import embodied
+from divesim.game.motion.performers import diver_performer
 from divesim.game.motion.settings import YARD, Gridiron, notes
 
 RATE = 50  # frames a second
@@ -40,7 +40,7 @@ def compose(script: Script, name: str) -> Motion:
 class _Composer:
     def __init__(self, script: Script, name: str) -> None:
         self._script, self._chart, self._title = script, script.chart, script.chart.title or name
-        self._reel, self._dive = cache(self._make_reel), cache(self._make_dive)
+        self._baked, self._dive = cache(self._bake), cache(self._make_dive)
         self._events: list[Event] = []
         self._dives: list[tuple[float, Motion]] = []
         duration, count = self._chart.duration or self._natural_end(), len(script.divers)
@@ -76,7 +76,7 @@ class _Composer:
         for member, diver in zip(self._chart.members, self._script.divers, strict=True):
             last = self._changes(member)[-1]
             is_dive = isinstance(self._script.clips[str(last.clip)], Dive)
-            length = DIVE if is_dive else self._reel(last.clip, diver.build).length
+            length = DIVE if is_dive else self._baked(last.clip, diver.build).length
             ends += [member.keys[-1].time, last.time + length]
         return min(max(ends), LONGEST)
 
@@ -88,12 +88,12 @@ class _Composer:
             keys += [key] if key.clip not in (None, keys[-1].clip) else []
         return keys
 
-    def _make_reel(self, name: str, build: Diver) -> Reel:
+    def _bake(self, name: str, build: Diver) -> BakedClip:
         clip = self._script.clips[name]
         assert isinstance(clip, Clip)
         if clip.bvh:
             return recorded.of_capture(clip, build)
-        return reels.of_key_poses(clip, build_body(build))
+        return baking.of_key_poses(clip, build_body(build))
 
     def _make_dive(self, name: str, build: Diver, length: float) -> Motion:
         from divesim.game.choreography.dives import simulated  # MuJoCo is slow to import
@@ -112,13 +112,15 @@ class _Composer:
             for key in member.keys
         }
         changes = pairwise([*self._changes(member), END])
-        acts = [self._act(member.name, diver.build, *keys, marks) for keys in changes]
+        spans = [self._span(member.name, diver.build, *keys, marks) for keys in changes]
         route = route_of(marks.values(), self._time)
-        poses = acted(acts, self._gestures(member, diver.build), route, self._time)
-        segments = footed(build_body(diver), poses, route.place[:, 2], self._time[1])
-        return replace(embodied(member.name, diver, *segments), colour=colour)
+        poses = blend_clips(spans, self._gestures(member, diver.build), route, self._time)
+        segments = lock_feet(build_body(diver), poses, route.place[:, 2], self._time[1])
+        return replace(diver_performer(member.name, diver, *segments), colour=colour)
 
-    def _act(self, who: str, build: Diver, key: Key, then: Key, marks: dict[float, Mark]) -> Act:
+    def _span(
+        self, who: str, build: Diver, key: Key, then: Key, marks: dict[float, Mark]
+    ) -> ClipSpan:
         """Make the span for the clip from `key` to `then`.
 
         A clip that travels by itself gets an anchor, and its ends are added to the marks.
@@ -126,18 +128,18 @@ class _Composer:
         name, end = str(key.clip), min(then.time, max(self._time[-1], key.time))
         if isinstance(dive := self._script.clips[name], Dive):
             motion = self._dive(name, build, end - key.time)
-            reel, place, heading = recorded.of_dive(motion, build, dive.place.height)
+            baked, place, heading = recorded.of_dive(motion, build, dive.place.height)
             place[1] += self._script.middle(dive) + key.lane
             self._dives.append((key.time, motion))
             for event in motion.events:
                 if key.time + event.time < end:
                     self._events.append(replace(event, time=key.time + event.time, performer=who))
         else:
-            reel = self._reel(name, build)
+            baked = self._baked(name, build)
             self._events.append(Event(key.time, "state", name, who))
             led = any(key.time < x.time <= then.time and x.at is not None for x in marks.values())
-            if reel.loop or led or not reel.travels:
-                return Act(reel, key.time, then.time, key.blend, then.blend)
+            if baked.loop or led or not baked.travels:
+                return ClipSpan(baked, key.time, then.time, key.blend, then.blend)
             route = route_of(marks.values(), self._time)
             place = np.array([np.interp(key.time, self._time, each) for each in route.place.T])
             heading = float(np.interp(key.time, self._time, route.heading))
@@ -145,25 +147,25 @@ class _Composer:
         for moment in (key.time, key.time + min(key.blend, (then.time - key.time) / 2)):
             marks[moment] = Mark(moment, place, heading)
         if then is not END and marks[then.time].at is None:
-            last = reel.roaming(np.array([then.time - key.time])).moved(place, heading)
+            last = baked.roaming(np.array([then.time - key.time])).moved(place, heading)
             floor = np.r_[last.place[0, :2], 0 if isinstance(dive, Dive) else place[2]]
             marks[then.time] = Mark(then.time, floor, float(facing(last.turns[0, PELVIS])))
-        return Act(reel, key.time, then.time, key.blend, then.blend, (place, heading))
+        return ClipSpan(baked, key.time, then.time, key.blend, then.blend, (place, heading))
 
-    def _gestures(self, member: Member, build: Diver) -> list[Act]:
+    def _gestures(self, member: Member, build: Diver) -> list[ClipSpan]:
         """Return the spans of a performer's gestures.
 
         Each lasts until the next, or until a dive. One that does not loop ends by itself.
         """
-        clips, acts = self._script.clips, list[Act]()
+        clips, spans = self._script.clips, list[ClipSpan]()
         for key in member.keys:
             name = NO_GESTURE if isinstance(clips.get(key.clip or ""), Dive) else key.gesture
-            reel = self._reel(name, build) if name not in (None, NO_GESTURE) else None
-            if name and acts and acts[-1].end > key.time:
-                if acts[-1].reel is reel:
+            baked = self._baked(name, build) if name not in (None, NO_GESTURE) else None
+            if name and spans and spans[-1].end > key.time:
+                if spans[-1].baked is baked:
                     continue
-                acts[-1] = replace(acts[-1], end=key.time, fade=key.blend)
-            if reel:
-                end = math.inf if reel.loop else key.time + reel.length
-                acts.append(Act(reel, key.time, end, key.blend, END.blend))
-        return acts
+                spans[-1] = replace(spans[-1], end=key.time, fade=key.blend)
+            if baked:
+                end = math.inf if baked.loop else key.time + baked.length
+                spans.append(ClipSpan(baked, key.time, end, key.blend, END.blend))
+        return spans

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from divesim.engine.math.arrays import Floats
-from divesim.engine.math.quaternions import IDENTITY, about, inverse, mixed, rotate, times
+from divesim.engine.math.quaternions import IDENTITY, about, inverse, multiply, nlerp, rotate
 from divesim.engine.motion import Performer
-from divesim.engine.motion.figures import carried
-from divesim.game.athlete.body import Body, hung, undersides
+from divesim.engine.motion.figures import world_points
+from divesim.game.athlete.body import Body, segment_positions, undersides
 from divesim.game.athlete.joints import AXES, PARENTS, PELVIS, SEGMENTS
 
 UP = np.array([0.0, 0.0, 1.0])
@@ -28,9 +28,9 @@ class Poses(NamedTuple):
     def of(cls, performer: Performer, body: Body) -> "Poses":
         """Take a performer's poses, with neither foot planted, so that they play unchanged."""
         orientation = performer.orientation
-        turns = times(inverse(orientation[:, PARENTS]), orientation)
+        turns = multiply(inverse(orientation[:, PARENTS]), orientation)
         turns[:, PELVIS] = orientation[:, PELVIS]
-        hips = carried(performer, slice(1), body.skeleton.joints[:1])[:, 0]
+        hips = world_points(performer, slice(1), body.skeleton.joints[:1])[:, 0]
         lowest = undersides(body, performer.position, orientation).min(axis=1)
         return cls(turns, np.c_[hips[:, :2], lowest], np.zeros((len(turns), 2)))
 
@@ -40,7 +40,7 @@ class Poses(NamedTuple):
     def towards(self, other: "Poses", share: Floats) -> "Poses":
         share = share[:, None]
         return Poses(
-            mixed(self.turns, other.turns, share),
+            nlerp(self.turns, other.turns, share),
             self.place + share * (other.place - self.place),
             self.planted + share * (other.planted - self.planted),
         )
@@ -48,15 +48,15 @@ class Poses(NamedTuple):
     def moved(self, place: Floats, heading: Floats | float) -> "Poses":
         """Rotate the poses about the origin by `heading`, and then move them by `place`."""
         turn, turns = about(UP, heading), self.turns.copy()
-        turns[:, PELVIS] = times(turn, turns[:, PELVIS])
+        turns[:, PELVIS] = multiply(turn, turns[:, PELVIS])
         return Poses(turns, place + rotate(turn, self.place), self.planted)
 
     def segments(self, body: Body) -> tuple[Floats, Floats]:
         """Return the segments' positions and orientations."""
         orientation = self.turns.copy()
         for child, parent in enumerate(PARENTS[1:], start=1):
-            orientation[:, child] = times(orientation[:, parent], orientation[:, child])
-        position = hung(body, self.place, orientation)
+            orientation[:, child] = multiply(orientation[:, parent], orientation[:, child])
+        position = segment_positions(body, self.place, orientation)
         lowest = undersides(body, position, orientation).min(axis=1)
         position[..., 2] += (self.place[:, 2] - lowest)[:, None]
         return position, orientation
@@ -73,7 +73,7 @@ def turns_of(angles: Floats) -> Floats:
     for at in (*range(len(AXES)), -1, -3, -2):  # the pelvis turns round before it tilts
         segment, direction = axes[at]
         if angles[:, at].any():
-            turns[:, segment] = times(turns[:, segment], about(direction, angles[:, at]))
+            turns[:, segment] = multiply(turns[:, segment], about(direction, angles[:, at]))
     return turns
 
 

@@ -12,14 +12,14 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from divesim.engine.render.quality import Quality
-from divesim.engine.runtime.watchdog import Lifeline, keep_alive
+from divesim.engine.runtime.watchdog import Heartbeat, keep_alive
 from divesim.game.content import folders
 
 LOG_SIZE = 1_000_000  # bytes in each of two files
 
 
 @dataclass(frozen=True)
-class Booking:
+class ShowOptions:
     """The options of `divesim show`."""
 
     name: str
@@ -39,17 +39,17 @@ def folder() -> Path:
     return folders.settings() / "shows"
 
 
-def keep(booking: Booking) -> None:
+def supervise(options: ShowOptions) -> None:
     with _logged("restarts.log"):
-        keep_alive(partial(_work, booking))
+        keep_alive(partial(_work, options))
 
 
-def _work(booking: Booking, lifeline: Lifeline) -> None:
+def _work(options: ShowOptions, heartbeat: Heartbeat) -> None:
     logging.basicConfig(format="%(message)s")
     with _logged("show.log"):
         from divesim.game.show.screen import present
 
-        present(booking, lifeline)
+        present(options, heartbeat)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from divesim.engine.render.quality import Quality
 from divesim.engine.render.renderer import Renderer
 from divesim.game.bench.drawing import BUDGET, FRAMES, SIZE
 from divesim.game.bench.measure import Result, command
-from divesim.game.choreography.composing import compose
+from divesim.game.choreography.compose import compose
 from divesim.game.choreography.script import Script
 from divesim.game.content import BUILT_IN
 from divesim.game.dives.library import Library

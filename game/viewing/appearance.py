@@ -13,7 +13,7 @@ from divesim.game.motion.performers import diver_of
 CLEAR = 0.45  # the opacity of a body whose bones are to be seen
 
 
-def likeness(
+def components_for(
     performer: Performer, opacity: float = 1.0, tint: str | None = None
 ) -> tuple[Skin] | tuple[Bones, Instances]:
     """Return the components that show a performer, to add to the entity of its Figure.
@@ -29,14 +29,14 @@ def likeness(
     return bones, bones.instances
 
 
-def statues(
+def frozen_copies(
     performer: Performer,
     poses: list[tuple[Floats, Floats]],
     opacity: float,
     tint: str | None = None,
 ) -> list[Skin | Instances]:
-    """Return a frozen likeness of the performer in each pose, each for an entity of its own."""
-    follower = likeness(performer, opacity, tint)[0]
+    """Return a frozen copy of the performer in each pose, each for an entity of its own."""
+    follower = components_for(performer, opacity, tint)[0]
     made: list[Skin | Instances] = []
     for pose in poses:
         follower.follow(Figure.posed(performer.skeleton, *pose), 1.0)

@@ -65,12 +65,16 @@ def show(
     library = library_of(content)
     path = library.file(Show, name)
     if not (output or check):
-        from divesim.game.show.keeping import Booking, keep
+        from divesim.game.show.supervisor import ShowOptions, supervise
 
         if pixels[0] < SMALLEST[0] or pixels[1] < SMALLEST[1]:
             raise BadInput(f"a window's --size is at least {SMALLEST[0]}x{SMALLEST[1]}")
         window = pixels if windowed else None
-        keep(Booking(name, content, pool, seed, rounds, quality, monitor or 1, window, mute, fresh))
+        supervise(
+            ShowOptions(
+                name, content, pool, seed, rounds, quality, monitor or 1, window, mute, fresh
+            )
+        )
         return
     if output and output.suffix.lower() != ".mp4":
         raise BadInput(f"cannot film a show as {output}: the name must end in .mp4")

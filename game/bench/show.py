@@ -68,7 +68,7 @@ def soak(dives: int = SOAK_DIVES) -> Iterator[Result]:
             while record.played < played:
                 broadcast.frame(SOAK_FRAME)
             censuses[played] = _census(context)
-        spent = 1000 * (time.perf_counter() - began) / broadcast.studio.now
+        spent = 1000 * (time.perf_counter() - began) / broadcast.presenter.now
     last, earlier = censuses[dives], "the first time through"
     yield Result("soak", "MB", last.memory, "after the first round", censuses[first].memory)
     yield Result("soak_entities", "entities", last.entities, earlier, censuses[twin].entities)

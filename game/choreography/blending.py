@@ -9,10 +9,10 @@ from scipy.ndimage import uniform_filter1d
 from divesim.engine.ecs.schedule import GRAVITY
 from divesim.engine.math.arrays import Floats
 from divesim.engine.math.curves import smoothstep
-from divesim.engine.math.quaternions import about, between, mixed, rotate, times
+from divesim.engine.math.quaternions import about, multiply, nlerp, rotate, rotation_between
 from divesim.game.athlete.joints import CHEST, HEAD, PELVIS
-from divesim.game.choreography.posing import UP, Poses
-from divesim.game.choreography.reels import Reel
+from divesim.game.choreography.baking import BakedClip
+from divesim.game.choreography.poses import UP, Poses
 from divesim.game.choreography.route import Route
 
 # Tuned by eye. A gait's stride grows as a power of the speed, and its cadence makes up the rest.
@@ -28,10 +28,10 @@ STEADYING = 0.25  # s over which a change of stride or twist is spread
 
 
 @dataclass(frozen=True)
-class Act:
+class ClipSpan:
     """One clip, from the key that starts it to the key that changes it."""
 
-    reel: Reel
+    baked: BakedClip
     start: float
     end: float  # infinite for the last
     blend: float  # s from its start
@@ -44,35 +44,37 @@ class Act:
         return slice(*time.searchsorted([self.start, self.end + self.fade]))
 
 
-def acted(acts: list[Act], gestures: list[Act], route: Route, time: Floats) -> Poses:
-    poses = acts[0].reel.at(np.zeros_like(time))
+def blend_clips(
+    spans: list[ClipSpan], gestures: list[ClipSpan], route: Route, time: Floats
+) -> Poses:
+    poses = spans[0].baked.at(np.zeros_like(time))
     cycles = np.full_like(time, FIRST_STEP)  # one gait takes over from another in step
-    for act in acts:
-        first = act is acts[0]
-        frames = slice(0, act.frames(time).stop) if first else act.frames(time)
-        if not len(since := time[frames] - act.start):
+    for span in spans:
+        first = span is spans[0]
+        frames = slice(0, span.frames(time).stop) if first else span.frames(time)
+        if not len(since := time[frames] - span.start):
             continue
         along = Route(*(each[frames] for each in route))
-        if act.anchor:
-            own = act.reel.roaming(since).moved(*act.anchor)
-        elif act.reel.loop and act.reel.travels:
-            own = _paced(act.reel, along, cycles[frames], float(time[1] - time[0]))
+        if span.anchor:
+            own = span.baked.roaming(since).moved(*span.anchor)
+        elif span.baked.loop and span.baked.travels:
+            own = _paced(span.baked, along, cycles[frames], float(time[1] - time[0]))
         else:
-            own = act.reel.at(since).moved(along.place, along.heading)
-        blended = own if first else poses.rows(frames).towards(own, smoothstep(since / act.blend))
+            own = span.baked.at(since).moved(along.place, along.heading)
+        blended = own if first else poses.rows(frames).towards(own, smoothstep(since / span.blend))
         for whole, part in zip(poses, blended, strict=True):
             whole[frames] = part
-    for act in gestures:
-        frames = act.frames(time)
-        since = time[frames] - act.start
-        share = smoothstep(since / act.blend) if act.start else 1
-        share *= smoothstep(1 + (act.end - time[frames]) / act.fade)
-        share = np.outer(share, act.reel.moves)
-        poses.turns[frames] = mixed(poses.turns[frames], act.reel.at(since).turns, share)
+    for span in gestures:
+        frames = span.frames(time)
+        since = time[frames] - span.start
+        share = smoothstep(since / span.blend) if span.start else 1
+        share *= smoothstep(1 + (span.end - time[frames]) / span.fade)
+        share = np.outer(share, span.baked.moves)
+        poses.turns[frames] = nlerp(poses.turns[frames], span.baked.at(since).turns, share)
     return poses
 
 
-def _paced(gait: Reel, route: Route, cycles: Floats, step: float) -> Poses:
+def _paced(gait: BakedClip, route: Route, cycles: Floats, step: float) -> Poses:
     """Play a gait by distance travelled, not by time.
 
     `cycles` is overwritten, continuing from its first value.
@@ -92,13 +94,13 @@ def _paced(gait: Reel, route: Route, cycles: Floats, step: float) -> Poses:
     cycles[:] = cycles[0] + np.cumsum(advance) - advance[0]
 
     turns, place, planted = gait.at(cycles * gait.length)
-    turns = mixed(np.broadcast_to(gait.still, turns.shape), turns, size[:, None])
+    turns = nlerp(np.broadcast_to(gait.still, turns.shape), turns, size[:, None])
     aside = np.arctan2(way * np.sin(astray), way * np.cos(astray)).clip(-MOST_TWIST, MOST_TWIST)
     twist = steadied(aside * np.minimum(speed, 1))
     slope = _slope(steadied(steadied(route.acceleration)), route.heading)
     for segment, twisting, leaning in SPINE:
-        turn = times(between(UP, UP + leaning * slope), about(UP, twisting * twist))
-        turns[:, segment] = times(turn, turns[:, segment])
+        turn = multiply(rotation_between(UP, UP + leaning * slope), about(UP, twisting * twist))
+        turns[:, segment] = multiply(turn, turns[:, segment])
     place *= np.minimum(size, 1)[:, None] ** (1, 1, 2)
     planted[size < HALTED] = 1
     return Poses(turns, place, planted).moved(route.place, route.heading)

@@ -8,9 +8,9 @@ from scipy.sparse import csr_array, eye_array
 
 from divesim.engine.ecs.bodies import Figure
 from divesim.engine.math.arrays import Floats, Ints
-from divesim.engine.math.quaternions import IDENTITY, inverse, rotate, times
+from divesim.engine.math.quaternions import IDENTITY, inverse, multiply, rotate
 from divesim.engine.motion import Performer
-from divesim.engine.motion.figures import carried
+from divesim.engine.motion.figures import world_points
 from divesim.engine.scene import Mesh
 from divesim.engine.scene.bones import Bones
 from divesim.engine.scene.shapes import unit
@@ -19,7 +19,7 @@ DOME = np.radians([30, 60, 90])  # the rings that close a cut
 
 
 @dataclass(frozen=True, eq=False)
-class Flesh:
+class SkinnedMesh:
     """A figure's skinned mesh. Figures of one build share it, so that it is written only once."""
 
     vertices: Floats  # (v, 3) m, in the pose of `joints` and `turns`
@@ -32,7 +32,7 @@ class Flesh:
     turns: Floats  # (n, 4), from the rest pose
 
 
-def solid(mesh: Mesh, size: Floats) -> Flesh:
+def solid(mesh: Mesh, size: Floats) -> SkinnedMesh:
     """Return a mesh scaled to `size`, bound to a single joint at the origin."""
     faces = np.zeros(len(mesh.triangles), int)
     normals, weights = (
@@ -40,10 +40,10 @@ def solid(mesh: Mesh, size: Floats) -> Flesh:
         csr_array(np.ones((len(mesh.vertices), 1))),
     )
     pose = np.zeros((1, 3)), IDENTITY[None]
-    return Flesh(mesh.vertices * size, normals, weights, mesh.triangles, faces, faces, *pose)
+    return SkinnedMesh(mesh.vertices * size, normals, weights, mesh.triangles, faces, faces, *pose)
 
 
-def bones(performer: Performer) -> Flesh:
+def bones(performer: Performer) -> SkinnedMesh:
     """Return a mesh of the performer's bones, as they are drawn in the first frame."""
     skeleton, turns = performer.skeleton, performer.orientation[0]
     drawn = Bones.of(skeleton, np.ones(3), 1.0)
@@ -52,65 +52,63 @@ def bones(performer: Performer) -> Flesh:
     scale, aim = np.asarray(each.scale)[:, None] + 1e-9, each.orientation[:, None]
     firsts = len(mesh.vertices) * np.arange(len(scale))[:, None, None]
     segment = drawn.starts.repeat(len(mesh.triangles))
-    return Flesh(
+    return SkinnedMesh(
         (each.position[:, None] + rotate(aim, mesh.vertices * scale)).reshape(-1, 3),
         rotate(aim, unit(mesh.normals / scale)).reshape(-1, 3),
         eye_array(len(turns), format="csr")[drawn.starts.repeat(len(mesh.vertices))],
         (firsts + mesh.triangles).reshape(-1, 3),
         np.zeros_like(segment),
         segment,
-        carried(performer, slice(None), skeleton.joints)[0],
+        world_points(performer, slice(None), skeleton.joints)[0],
         turns,
     )
 
 
-def inherited(flesh: Flesh, performer: Performer, heir: Ints) -> Flesh:
-    """Rebind each removed joint's vertices to its heir, bent as they are in the first frame."""
-    places = carried(performer, slice(None), performer.skeleton.joints)[0]
-    to_bound = times(flesh.turns, inverse(performer.orientation[0]))[heir]
-    joints = flesh.joints[heir] + rotate(to_bound, places - places[heir])
-    moves = times(times(to_bound, performer.orientation[0]), inverse(flesh.turns))
-    entries = flesh.weights.tocoo()
+def rebind(mesh: SkinnedMesh, performer: Performer, ancestor: Ints) -> SkinnedMesh:
+    """Rebind each removed joint's vertices to its ancestor, bent as they are in the first frame."""
+    places = world_points(performer, slice(None), performer.skeleton.joints)[0]
+    to_bound = multiply(mesh.turns, inverse(performer.orientation[0]))[ancestor]
+    joints = mesh.joints[ancestor] + rotate(to_bound, places - places[ancestor])
+    moves = multiply(multiply(to_bound, performer.orientation[0]), inverse(mesh.turns))
+    entries = mesh.weights.tocoo()
     vertex, segment = entries.coords
     share, move = entries.data[:, None], moves[segment]
-    moved = joints[segment] + rotate(move, flesh.vertices[vertex] - flesh.joints[segment])
-    vertices, normals = np.zeros((2, *flesh.vertices.shape))
+    moved = joints[segment] + rotate(move, mesh.vertices[vertex] - mesh.joints[segment])
+    vertices, normals = np.zeros((2, *mesh.vertices.shape))
     np.add.at(vertices, vertex, share * moved)
-    np.add.at(normals, vertex, share * rotate(move, flesh.normals[vertex]))
-    kept, index = np.unique(heir, return_inverse=True)
+    np.add.at(normals, vertex, share * rotate(move, mesh.normals[vertex]))
+    kept, index = np.unique(ancestor, return_inverse=True)
     return replace(
-        flesh,
+        mesh,
         vertices=vertices,
         normals=unit(normals),
-        weights=flesh.weights @ eye_array(len(kept), format="csr")[index],
-        segment=index[flesh.segment],
-        joints=flesh.joints[kept],
-        turns=flesh.turns[kept],
+        weights=mesh.weights @ eye_array(len(kept), format="csr")[index],
+        segment=index[mesh.segment],
+        joints=mesh.joints[kept],
+        turns=mesh.turns[kept],
     )
 
 
-def pieces(flesh: Flesh) -> Iterator[tuple[int, int, Floats, Floats, Ints]]:
+def pieces(mesh: SkinnedMesh) -> Iterator[tuple[int, int, Floats, Floats, Ints]]:
     """Yield a rigid piece for each segment and paint, with cuts capped so that no joint gapes.
 
     Each is the segment, the paint, rest-pose vertices relative to the joint, normals and triangles.
     """
-    flesh = _closed(flesh)
-    for (segment, paint), members in _groups(flesh.segment, flesh.paint):
-        faces = flesh.triangles[members]
+    mesh = _closed(mesh)
+    for (segment, paint), members in _groups(mesh.segment, mesh.paint):
+        faces = mesh.triangles[members]
         used, triangles = np.unique(faces, return_inverse=True)
-        back = inverse(flesh.turns[segment])
-        vertices = rotate(back, flesh.vertices[used] - flesh.joints[segment])
-        yield segment, paint, vertices, rotate(back, flesh.normals[used]), triangles.reshape(-1, 3)
+        back = inverse(mesh.turns[segment])
+        vertices = rotate(back, mesh.vertices[used] - mesh.joints[segment])
+        yield segment, paint, vertices, rotate(back, mesh.normals[used]), triangles.reshape(-1, 3)
 
 
-def _closed(flesh: Flesh) -> Flesh:
-    edges = np.stack([flesh.triangles, np.roll(flesh.triangles, -1, axis=1)], axis=-1).reshape(
-        -1, 2
-    )
-    count, places = len(flesh.vertices), flesh.vertices.round(6)
+def _closed(mesh: SkinnedMesh) -> SkinnedMesh:
+    edges = np.stack([mesh.triangles, np.roll(mesh.triangles, -1, axis=1)], axis=-1).reshape(-1, 2)
+    count, places = len(mesh.vertices), mesh.vertices.round(6)
     alike, welded = np.lexsort(places.T), np.empty(count, int)
     welded[alike] = np.r_[0, np.diff(places[alike], axis=0).any(axis=1).cumsum()]
-    own, paint, (start, end) = flesh.segment.repeat(3), flesh.paint.repeat(3), welded[edges].T
+    own, paint, (start, end) = mesh.segment.repeat(3), mesh.paint.repeat(3), welded[edges].T
     # A cut runs between points that two segments share.
     owner, shared = np.empty(count, int), np.zeros(count, bool)
     owner[start] = own
@@ -122,17 +120,17 @@ def _closed(flesh: Flesh) -> Flesh:
     order = forward.argsort()
     twin = order[forward.searchsorted(back, sorter=order).clip(max=len(order) - 1)]
     cut = (forward[twin] == back) & (start != end) & (own[twin] != own)
-    cut &= np.diff(flesh.weights.indptr)[edges[:, 0]] > 1  # bones that touch are not cut apart
+    cut &= np.diff(mesh.weights.indptr)[edges[:, 0]] > 1  # bones that touch are not cut apart
     edges, paint = edges[cut], paint[cut]
-    parts = [(flesh.vertices, flesh.normals, flesh.triangles, flesh.paint, flesh.segment)]
+    parts = [(mesh.vertices, mesh.normals, mesh.triangles, mesh.paint, mesh.segment)]
     for (segment, _), rim in _groups(own[cut], own[twin][cut]):
-        vertices, normals, triangles = _dome(flesh.vertices[edges[rim]], flesh.normals[edges[rim]])
+        vertices, normals, triangles = _dome(mesh.vertices[edges[rim]], mesh.normals[edges[rim]])
         paints = paint[rim].repeat(len(triangles) // len(rim))
         parts.append((vertices, normals, count + triangles, paints, np.full_like(paints, segment)))
         count += len(vertices)
     names = "vertices", "normals", "triangles", "paint", "segment"
     return replace(
-        flesh, **dict(zip(names, map(np.concatenate, zip(*parts, strict=True)), strict=True))
+        mesh, **dict(zip(names, map(np.concatenate, zip(*parts, strict=True)), strict=True))
     )
 
 

@@ -15,14 +15,14 @@ from divesim.engine.media.sound import Mixer
 from divesim.engine.media.text import Typeface
 from divesim.engine.motion import Motion
 from divesim.engine.render.renderer import Renderer
-from divesim.engine.scene import Basin, Mesh, Reserve
+from divesim.engine.scene import Basin, KeepUploaded, Mesh
 from divesim.engine.scene.camera import Camera
-from divesim.engine.scene.overlays import Placard
+from divesim.engine.scene.overlays import ImageOverlay
 from divesim.game.show import sounds
 from divesim.game.show.cards import Cards
 from divesim.game.show.graphics import Graphics
 from divesim.game.show.programme import Programme, Turn
-from divesim.game.show.scenes import Again, Live, Scene
+from divesim.game.show.scenes import LiveScene, ReplayScene, Scene
 
 Script = Generator[None, None, None]
 AnyScene = TypeVar("AnyScene", bound=Scene)
@@ -31,7 +31,7 @@ WIPE = 0.7  # s
 SLOW_PITCH = 0.55  # of the sounds in a replay
 
 
-class Studio:
+class Presenter:
     def __init__(self, programme: Programme, renderer: Renderer, mixer: Mixer) -> None:
         self.programme, self.renderer, self.mixer = programme, renderer, mixer
         self.now = 0.0  # s
@@ -41,26 +41,26 @@ class Studio:
         self.crowd = programme.turns[0].setups[0].pool.venue.crowd ** 0.5  # its loudness
         self.scene: Scene | None = None
         self._made: list[Scene] = []
-        self._reserve = Reserve(set())
+        self._kept_uploaded = KeepUploaded(set())
         self._wiped = -WIPE  # when the last wipe began
         self._wipe = self._painted_wipe()
 
     def live(
         self, turn: Turn, wait: float, chance: random.Random | None = None
-    ) -> Generator[None, None, Live]:
-        scene = self._keep(Live(turn, wait, chance), 1.0)
+    ) -> Generator[None, None, LiveScene]:
+        scene = self._keep(LiveScene(turn, wait, chance), 1.0)
         yield
-        scene.dress(self.renderer)
+        scene.attach(self.renderer)
         yield
         return scene
 
-    def again(
+    def replay(
         self, turn: Turn, footage: Motion, span: tuple[float, float], overlays: set[str]
-    ) -> Generator[None, None, Again]:
-        scene = self._keep(Again(turn, footage, *span), SLOW_PITCH)
+    ) -> Generator[None, None, ReplayScene]:
+        scene = self._keep(ReplayScene(turn, footage, *span), SLOW_PITCH)
         scene.speed = self.programme.show.replay_speed
         yield
-        scene.dress(self.renderer, overlays)
+        scene.attach(self.renderer, overlays)
         yield
         return scene
 
@@ -76,7 +76,7 @@ class Studio:
             yield from self.wait(WIPE / 2)
         self.cut(scene)
 
-    def strike(self, *kept: Scene) -> None:
+    def close_scenes(self, *kept: Scene) -> None:
         """Close every scene except those `kept`."""
         for scene in self._made:
             if scene not in kept:
@@ -96,40 +96,42 @@ class Studio:
         if not (scene := self.scene):
             return
         scene.world.activate()
-        placards = self.graphics.placards()
+        overlays = self.graphics.overlays()
         if (share := (self.now - self._wiped) / WIPE) < 1:
             # It slows as it passes the middle, where it covers the picture.
             width, own = self.renderer.size[0], self._wipe.pixels.shape[1]
             travel = (2 * share - 1) * abs(2 * share - 1)
             self._wipe.offset = round(travel * (width + own) / 2), 0
-            placards.append(self._wipe)
-        entities = [esper.create_entity(placard) for placard in placards]
+            overlays.append(self._wipe)
+        entities = [esper.create_entity(overlay) for overlay in overlays]
         scene.draw()
         for entity in entities:
             esper.delete_entity(entity, immediate=True)
         [(_, camera)] = esper.get_component(Camera)
-        pitch = SLOW_PITCH if isinstance(scene, Again) else 1.0
+        pitch = SLOW_PITCH if isinstance(scene, ReplayScene) else 1.0
         sounds.hear_water(self.mixer, pitch, immersed=camera.eye[2] < 0)
 
-    def reserve_venue(self) -> None:
+    def keep_venue_uploaded(self) -> None:
         """Keep the venue of the scene just drawn on the GPU, whatever is shown meanwhile."""
         for kind in (Mesh, Basin):
-            self._reserve.ids.update(id(component) for _, component in esper.get_component(kind))
+            self._kept_uploaded.ids.update(
+                id(component) for _, component in esper.get_component(kind)
+            )
 
     def resize(self, size: tuple[int, int]) -> None:
         self.renderer.resize(size)
         self.graphics.resize(size)
-        self._reserve.ids.remove(id(self._wipe))
+        self._kept_uploaded.ids.remove(id(self._wipe))
         self._wipe = self._painted_wipe()
 
     def _keep(self, scene: AnyScene, pitch: float) -> AnyScene:
         self._made.append(scene)
         scene.world.add(Stage.RECORD, sounds.Microphones(self.mixer, pitch))
-        esper.create_entity(self._reserve)
+        esper.create_entity(self._kept_uploaded)
         return scene
 
-    def _painted_wipe(self) -> Placard:
+    def _painted_wipe(self) -> ImageOverlay:
         wipe = self.graphics.paint(self.cards.wipe())
         wipe.anchor, wipe.layer = (0.5, 0.5), 1000
-        self._reserve.ids.add(id(wipe))
+        self._kept_uploaded.ids.add(id(wipe))
         return wipe

@@ -23,7 +23,7 @@ HULL_POINTS = 48  # of each segment's shape for contact
 SOFT = [("thigh_l", "thigh_r"), ("chest", "thigh_l"), ("chest", "thigh_r")]  # they would jam
 
 
-def flesh(build: Diver) -> list[Floats]:
+def skin_points(build: Diver) -> list[Floats]:
     """Return each segment's skin points, from its mass centre and in its own axes."""
     anatomy, skeleton = anatomy_of(build), build_body(build).skeleton
     quilt, vertices, joints = anatomy.quilt, anatomy.vertices, anatomy.joints
@@ -38,7 +38,7 @@ def add_whole_body(spec: mujoco.MjSpec, scene: Scene, build: Diver) -> tuple[Ske
     """Add a passive body to a model, and return its skeleton and starting coordinates."""
     body, angles = build_body(build), angles_of(scene.pose)
     links, hinges = add_person(spec, build)
-    for link, points in zip(links, flesh(build), strict=True):
+    for link, points in zip(links, skin_points(build), strict=True):
         spec.add_mesh(name=link.name, uservert=points.ravel(), maxhullvert=HULL_POINTS)
         link.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=link.name, pos=link.ipos)
     for one, other in SOFT:

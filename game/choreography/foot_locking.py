@@ -5,10 +5,10 @@ from scipy.ndimage import distance_transform_cdt, gaussian_filter1d, maximum_fil
 
 from divesim.engine.math.arrays import Bools, Floats
 from divesim.engine.math.curves import smoothstep
-from divesim.engine.math.quaternions import about, between, rotate, times
-from divesim.game.athlete.body import Body, hung, undersides
+from divesim.engine.math.quaternions import about, multiply, rotate, rotation_between
+from divesim.game.athlete.body import Body, segment_positions, undersides
 from divesim.game.athlete.joints import PELVIS
-from divesim.game.choreography.posing import FEET, SHANKS, THIGHS, Poses, slips
+from divesim.game.choreography.poses import FEET, SHANKS, THIGHS, Poses, slips
 
 # Tuned by eye:
 FARTHEST = 0.35  # m that a foot is moved from where its clip has it; past that, it slides
@@ -18,7 +18,7 @@ DEEPEST = 0.12  # m that the hips sink, for a leg to reach
 SPRING = 0.03  # s over which the legs even out the height of the hips
 
 
-def footed(body: Body, poses: Poses, floor: Floats, step: float) -> tuple[Floats, Floats]:
+def lock_feet(body: Body, poses: Poses, floor: Floats, step: float) -> tuple[Floats, Floats]:
     """Lock planted feet to the floor, and return the segments' positions and orientations."""
     position, orientation = poses.segments(body)
     planted = poses.planted > 0.5
@@ -44,10 +44,10 @@ def footed(body: Body, poses: Poses, floor: Floats, step: float) -> tuple[Floats
         return np.arccos(cosine.clip(-1, 1))
 
     knee = about(rotate(orientation[:, THIGHS], (0, 1, 0)), bend(reach) - bend(thigh + shank))
-    hip = between(thigh + rotate(knee, shank), reach)
-    orientation[:, THIGHS] = times(hip, orientation[:, THIGHS])
-    orientation[:, SHANKS] = times(times(hip, knee), orientation[:, SHANKS])
-    return hung(body, joints[:, PELVIS], orientation), orientation
+    hip = rotation_between(thigh + rotate(knee, shank), reach)
+    orientation[:, THIGHS] = multiply(hip, orientation[:, THIGHS])
+    orientation[:, SHANKS] = multiply(multiply(hip, knee), orientation[:, SHANKS])
+    return segment_positions(body, joints[:, PELVIS], orientation), orientation
 
 
 def _shift(lifted: Floats, slid: Floats, height: Floats) -> Floats:

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from divesim.engine.ecs.bodies import Skeleton
-from divesim.engine.formats import flesh, joints
-from divesim.engine.formats.flesh import Flesh
+from divesim.engine.formats import joints, skinned_mesh
 from divesim.engine.formats.keyframes import every_frame
 from divesim.engine.formats.scene import Actor
+from divesim.engine.formats.skinned_mesh import SkinnedMesh
 from divesim.engine.math.arrays import Floats, Ints
 from divesim.engine.math.colours import rgb
 from divesim.engine.math.quaternions import quaternions_of
@@ -44,15 +44,18 @@ BUILD = {"sex", "height", "mass", "cut", "pattern"}  # what a diver's mesh depen
 SLIGHT = 0.01  # a smaller weight is dropped
 
 
-def actor_of(performer: Performer, heir: Ints) -> Actor:
+def actor_of(performer: Performer, ancestor: Ints) -> Actor:
     """Make a performer's Actor. `ancestor`, from `joints.kept_ancestors`, marks removed joints."""
     diver = diver_of(performer)
     if diver:
         worn, palette = _skin(Diver(**diver.model_dump(include=BUILD))), surface.palette(diver)
     else:
-        worn, palette = flesh.bones(performer), {"bones": rgb(performer.colour)}
-    if (heir != np.arange(len(heir))).any():
-        performer, worn = joints.without(performer, heir), flesh.inherited(worn, performer, heir)
+        worn, palette = skinned_mesh.bones(performer), {"bones": rgb(performer.colour)}
+    if (ancestor != np.arange(len(ancestor))).any():
+        performer, worn = (
+            joints.without(performer, ancestor),
+            skinned_mesh.rebind(worn, performer, ancestor),
+        )
     return Actor(performer, every_frame(performer), worn, palette, H_ANIM if diver else {})
 
 
@@ -63,14 +66,14 @@ def actors_of(prop: Prop) -> Iterator[Actor]:
         name = f"{prop.name} {part + 1}" if len(prop.size) > 1 else prop.name
         skeleton = Skeleton((name,), (-1,), origin, origin, size[None] / 2)
         thing = Performer(name, skeleton, prop.position[:, [part]], prop.orientation[:, [part]])
-        solid = flesh.solid(SOLIDS[prop.shape], size)
+        solid = skinned_mesh.solid(SOLIDS[prop.shape], size)
         # Neither format can undo a scale of 0.
         stretch = None if prop.stretch is None else np.maximum(prop.stretch[:, part], 1e-5)
         yield Actor(thing, every_frame(thing), solid, {"paint": rgb(prop.colour)}, {}, stretch)
 
 
 @functools.lru_cache(surface.REMEMBERED)
-def _skin(diver: Diver) -> Flesh:
+def _skin(diver: Diver) -> SkinnedMesh:
     """Build a diver's skinned mesh, bound as modelled: arms out, midway through their range."""
     anatomy, mesh = anatomy_of(diver), surface.tessellation(diver, FINENESS)
     segments = anatomy.segment[anatomy.quilt.patch_of_point]
@@ -79,7 +82,7 @@ def _skin(diver: Diver) -> Flesh:
     weights[weights < SLIGHT] = 0
     owners = (to_vertices @ np.eye(len(PARENTS))[segments])[mesh.triangles].sum(axis=1)
     vertices, normals = np.hsplit(mesh.shape(anatomy.quilt.points).astype(float), 2)
-    return Flesh(
+    return SkinnedMesh(
         vertices,
         normals,
         csr_array(weights / weights.sum(axis=1, keepdims=True)),

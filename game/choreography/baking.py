@@ -7,12 +7,12 @@ import numpy as np
 
 from divesim.engine.ecs.schedule import GRAVITY
 from divesim.engine.math.arrays import Bools, Floats
-from divesim.engine.math.curves import glide
+from divesim.engine.math.curves import eased_curve
 from divesim.engine.math.quaternions import IDENTITY
 from divesim.game.athlete.body import Body
 from divesim.game.athlete.joints import AXES, AXES_NAMED, HEAD, PELVIS, SEGMENTS, angles_of
 from divesim.game.choreography.clip import Clip, KeyPose
-from divesim.game.choreography.posing import Poses, slips, turns_of
+from divesim.game.choreography.poses import Poses, slips, turns_of
 from divesim.game.content.extending import overlaid
 
 RATE, MOST_SAMPLES = 120, 6000  # samples of key poses: a second, and at most in all
@@ -27,7 +27,7 @@ SIGNS = [1 if x[-2:] in SWAPPED or x.endswith("flexion") else -1 for x in NAMES]
 
 
 @dataclass(frozen=True)
-class Reel:
+class BakedClip:
     """A clip sampled for one body. It starts at the origin facing +x, less its steady travel."""
 
     times: Floats  # s, from 0; a loop's last pose is its first again
@@ -61,7 +61,7 @@ class Reel:
         return poses._replace(place=poses.place + np.outer(share, self.travel))
 
 
-def of_key_poses(clip: Clip, body: Body) -> Reel:
+def of_key_poses(clip: Clip, body: Body) -> BakedClip:
     keys = clip.keys or (KeyPose(time=0),)
     length = clip.length or keys[-1].time or 1.0
     when, on = np.array([key.time for key in keys]), [str(key.on) for key in keys]
@@ -81,7 +81,7 @@ def of_key_poses(clip: Clip, body: Body) -> Reel:
     times = np.linspace(0, length, min(round(RATE * length) + 2, MOST_SAMPLES))
     support = np.array(on)[when.searchsorted(times + 1e-9, side="right") - 1]
     planted = np.stack([np.isin(support, ("feet", side)) for side in ("left", "right")], axis=1)
-    turns = turns_of(glide(when, angles[..., None], times)[..., 0])
+    turns = turns_of(eased_curve(when, angles[..., None], times)[..., 0])
     grounded = Poses(turns, np.zeros((len(times), 3)), planted.astype(float))
     position, orientation = grounded.segments(body)
     wet = np.interp(times, when, np.equal(on, "water"))
@@ -91,7 +91,9 @@ def of_key_poses(clip: Clip, body: Body) -> Reel:
     stride = stride_of(body, position, orientation, planted) if clip.loop else np.zeros(3)
     still = turns_of(np.r_[angles_of(clip.pose), np.radians(clip.pelvis)][None])
     named = [AXES[at].segment for pose in poses for name in pose for at in AXES_NAMED[name]]
-    return Reel(times, grounded, clip.loop, stride, still, np.isin(range(len(SEGMENTS)), named))
+    return BakedClip(
+        times, grounded, clip.loop, stride, still, np.isin(range(len(SEGMENTS)), named)
+    )
 
 
 def stride_of(body: Body, position: Floats, orientation: Floats, planted: Bools) -> Floats:

@@ -17,11 +17,12 @@ SMALLEST = (160, 90)  # pixels of a window
 _PLAYING = ("--rounds", "--quality", "--mute")
 # For each way to run a show, the options that it takes besides --seed, --pool and --content.
 TAKEN = {
-    "a film": (*_PLAYING, "-o", "--size", "--rate"),
-    "a window": (*_PLAYING, "--monitor", "--fresh", "--windowed", "--size"),
-    "full screen": (*_PLAYING, "--monitor", "--fresh"),
-    "--check": (),
+    "film": (*_PLAYING, "-o", "--size", "--rate"),
+    "window": (*_PLAYING, "--monitor", "--fresh", "--windowed", "--size"),
+    "full_screen": (*_PLAYING, "--monitor", "--fresh"),
+    "check": (),
 }
+WORDS = {"film": "a film", "window": "a window", "full_screen": "full screen", "check": "--check"}
 
 
 def show(
@@ -53,11 +54,11 @@ def show(
     """Run a show full screen, unattended, or film it. Ctrl+Shift+Q quits."""
     given = {"-o": output, "--size": size, "--rate": rate, "--rounds": rounds, "--mute": mute}
     given |= {"--monitor": monitor, "--windowed": windowed, "--fresh": fresh, "--quality": quality}
-    way = "--check" if check else "a film" if output else "a window" if windowed else "full screen"
+    way = "check" if check else "film" if output else "window" if windowed else "full_screen"
     for option, value in given.items():
         if value and option not in TAKEN[way]:
-            others = " or ".join(each for each in TAKEN if option in TAKEN[each])
-            raise BadInput(f"{option} is for {others}, not for {way}")
+            others = " or ".join(WORDS[each] for each in TAKEN if option in TAKEN[each])
+            raise BadInput(f"{option} is for {others}, not for {WORDS[way]}")
     pixels = size_of(size or (FILM if output else WINDOW))
 
     from divesim.game.show.spec import Show

@@ -11,7 +11,7 @@ from divesim.engine.motion import Motion
 from divesim.game.show import sounds, tables
 from divesim.game.show.gauges import Gauges
 from divesim.game.show.presenter import Presenter, Script
-from divesim.game.show.programme import Turn, when
+from divesim.game.show.programme import Turn, caption_time, when
 from divesim.game.show.record import Record
 from divesim.game.show.scenes import LiveScene, ReplayScene, Result
 
@@ -139,7 +139,7 @@ def _replays(presenter: Presenter, live: LiveScene, flight_shot: str, entry_shot
 def _stops(turn: Turn, footage: Motion) -> list[tuple[float, str]]:
     """Return the times at which the replay stops for a caption, each with its text."""
     captions = (caption for caption in turn.slot.captions if caption.at != "title")
-    return sorted((when(footage, each.at) + each.after, each.text) for each in captions)
+    return sorted((caption_time(footage, each.at) + each.after, each.text) for each in captions)
 
 
 def _flight(

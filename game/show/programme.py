@@ -216,11 +216,23 @@ class _TurnBuilder:
         return self._previews[name, place, diver]
 
 
-def when(motion: Motion, moment: str) -> float:
+def when(motion: Motion, kind: str) -> float:
     """Return the time of the first diver's first event of a kind, such as "takeoff" or "entry"."""
-    first = motion.performers[0].name
-    mine = (event for event in motion.events if event.performer == first)
-    return next(event.time for event in mine if moment == (event.name or event.kind))
+    return next(event.time for event in _lead_events(motion) if event.kind == kind)
+
+
+def state_starts(motion: Motion) -> list[float]:
+    """Return the time at which each of the first diver's states begins, by its index."""
+    return [event.time for event in _lead_events(motion) if event.kind == "state"]
+
+
+def caption_time(motion: Motion, at: str) -> float:
+    """Return the time that a caption's `at` names: "takeoff", "entry" or a state's name."""
+    return next(event.time for event in _lead_events(motion) if at == (event.name or event.kind))
+
+
+def _lead_events(motion: Motion) -> Iterator[Event]:
+    return (event for event in motion.events if event.performer == motion.performers[0].name)
 
 
 def _together(

@@ -18,7 +18,7 @@ from divesim.game.rules.judging import judge
 from divesim.game.rules.metrics import Metrics
 from divesim.game.rules.scoring import SYNCHRONISED, total
 from divesim.game.rules.synchrony import pair_marks
-from divesim.game.show.programme import Turn, when
+from divesim.game.show.programme import Turn, state_starts, when
 from divesim.game.simulation.attempt import Attempt, Setup
 from divesim.game.simulation.record import staged
 from divesim.game.viewing.cameras import Director
@@ -112,9 +112,13 @@ class LiveScene(Scene):
             self._join(partner)
         Picture(self.world, self.turn.guide, renderer, self.operator, Overlays())
 
-    def until(self, moment: str) -> float:
-        """Return the seconds left until a time in the guide motion."""
-        return self.operator.delay + when(self.turn.guide, moment) - self.world.moment
+    def until(self, kind: str) -> float:
+        """Return the seconds left until the guide motion's "takeoff" or "entry"."""
+        return self.operator.delay + when(self.turn.guide, kind) - self.world.moment
+
+    def until_state(self, index: int) -> float:
+        """Return the seconds left until this state begins in the guide motion."""
+        return self.operator.delay + state_starts(self.turn.guide)[index] - self.world.moment
 
     @property
     def judged(self) -> bool:

@@ -10,7 +10,7 @@ from divesim.game.show.cards import BAND, PAPER, Row
 from divesim.game.show.dive_sequence import judging
 from divesim.game.show.graphics import Canvas, Piece
 from divesim.game.show.presenter import Presenter, Script
-from divesim.game.show.programme import Turn, when
+from divesim.game.show.programme import Turn, state_starts, when
 from divesim.game.show.record import Record
 from divesim.game.show.scenes import LiveScene, Result
 from divesim.game.show.tables import show_best
@@ -39,7 +39,7 @@ class Visit:
             control, opening = self._live.attempts[0].control, self._live.turn.opening
             if control.state == opening:
                 control.set_cues(opening, Until(time=0))
-                self._opened = -self._live.until(_after_opening(self._live.turn))
+                self._opened = -self._live.until_state(_after_opening(self._live.turn))
 
     def script(self) -> Script:
         while turn := (yield from self._choose()):
@@ -131,8 +131,8 @@ class Visit:
 
     def _meter(self, turn: Turn) -> Iterator[Piece]:
         """Yield the timing meter: the flight from left to right, marking when to open."""
-        cards, moments = self._presenter.cards, ("takeoff", _after_opening(turn), "entry")
-        takeoff, opening, entry = (when(turn.guide, moment) for moment in moments)
+        cards, opening = self._presenter.cards, state_starts(turn.guide)[_after_opening(turn)]
+        takeoff, entry = when(turn.guide, "takeoff"), when(turn.guide, "entry")
         scale = BAND / (entry - takeoff)
 
         def track(canvas: Canvas) -> None:
@@ -149,9 +149,9 @@ class Visit:
         )
 
 
-def _after_opening(turn: Turn) -> str:
+def _after_opening(turn: Turn) -> int:
     assert turn.opening is not None
-    return turn.dive.states[turn.opening + 1].name
+    return turn.opening + 1
 
 
 def _hand_over(live: LiveScene) -> None:
@@ -162,7 +162,7 @@ def _hand_over(live: LiveScene) -> None:
     turn, control = live.turn, live.attempts[0].control
     assert turn.opening is not None
     control.set_cues(turn.opening, Until())
-    starts = [event.time for event in turn.guide.events if event.kind == "state"]
+    starts = state_starts(turn.guide)
     for at in range(turn.opening + 1, len(starts) - 1):
         until = turn.dive.states[at].until
         if until.spin_left is not None:

@@ -35,7 +35,7 @@ from divesim.game.window import (
 from divesim.game.window.commands import Command
 from divesim.game.window.editors import Editors
 from divesim.game.window.first_start import compiling_on_two_cores
-from divesim.game.window.settings import Settings
+from divesim.game.window.settings import Settings, Side
 from divesim.game.window.ui_state import UiState
 from divesim.game.window.viewer import Viewer
 from divesim.game.window.widgets import Box
@@ -82,9 +82,9 @@ class App:
         ui.player.timeline.loop = remembered.loop
 
         self._menus = commands.menus(ui)
-        self._menus["Help"] = [[Command("Keys and mouse", "F1", self._toggle_help)]]
+        self._menus["help"] = [[Command("Keys and mouse", "F1", self._toggle_help)]]
         every = [each for menu in self._menus.values() for group in menu for each in group]
-        self._commands = {command.label: command for command in every}
+        self._commands = {command.name: command for command in every if command.name}
         self._chords = {chord: command for command in every for chord in command.keys.split()}
         self._browser = browser.Browser(ui)
         edit = Editors(ui)
@@ -201,10 +201,11 @@ class App:
         viewport.draw(self.ui.viewer, rest)
         return rest
 
-    def _side(self, name: str, box: Box) -> None:
+    def _side(self, name: Side, box: Box) -> None:
         viewer = self.ui.viewer
         with widgets.docked(name, box):
-            widgets.heading(name)
+            title, _ = commands.SIDES[name]
+            widgets.heading(title)
             if name == "Score":
                 scorecard.draw(viewer.player.motion.report, pending=bool(viewer.player.scoring))
             elif viewer.setup:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 import pyglet
 
@@ -18,7 +18,21 @@ from divesim.game.window.ui_state import UiState
 from divesim.game.window.viewer import COMING
 
 SPEEDS = (0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
-SIDE_KEYS = dict(zip(get_args(Side), "ADTS", strict=True))
+MENU_TITLES = {
+    "file": "File",
+    "play": "Play",
+    "camera": "Camera",
+    "overlays": "Overlays",
+    "view": "View",
+    "help": "Help",
+}
+# Each side panel's title and key, by the name that the settings file stores.
+SIDES: dict[Side, tuple[str, str]] = {
+    "Athlete": ("Athlete", "A"),
+    "Board": ("Board", "D"),
+    "Technique": ("Technique", "T"),
+    "Score": ("Score", "S"),
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,7 @@ class Command:
     run: Callable[[], Any]
     checked: Callable[[], bool] = lambda: False
     enabled: Callable[[], bool] = lambda: True
+    name: str = ""  # by which a button finds it; the label is only shown
 
 
 Menu = list[list[Command]]  # in groups
@@ -35,11 +50,11 @@ Menu = list[list[Command]]  # in groups
 
 def menus(ui: UiState) -> dict[str, Menu]:
     return {
-        "File": _file(ui),
-        "Play": _play(ui),
-        "Camera": _camera(ui),
-        "Overlays": _overlays(ui),
-        "View": _view(ui),
+        "file": _file(ui),
+        "play": _play(ui),
+        "camera": _camera(ui),
+        "overlays": _overlays(ui),
+        "view": _view(ui),
     }
 
 
@@ -115,19 +130,21 @@ def _play(ui: UiState) -> Menu:
 
     return [
         [
-            Command("Play or pause", "Space", player.toggle_pause),
-            Command("Reverse", "J", reverse, lambda: player.timeline.speed < 0),
-            Command("Loop", "L", loop, lambda: player.timeline.loop),
+            Command("Play or pause", "Space", player.toggle_pause, name="play"),
+            Command("Reverse", "J", reverse, lambda: player.timeline.speed < 0, name="reverse"),
+            Command("Loop", "L", loop, lambda: player.timeline.loop, name="loop"),
             Command("Faster", "+ =", partial(change_speed, 1)),
             Command("Slower", "-", partial(change_speed, -1)),
         ],
         [
-            Command("Next frame", "Right", lambda: player.timeline.step(1)),
-            Command("Previous frame", "Left", lambda: player.timeline.step(-1)),
+            Command("Next frame", "Right", lambda: player.timeline.step(1), name="next_frame"),
+            Command(
+                "Previous frame", "Left", lambda: player.timeline.step(-1), name="previous_frame"
+            ),
             Command("Next state", "Shift+Right", partial(player.step_through_states, 1)),
             Command("Previous state", "Shift+Left", partial(player.step_through_states, -1)),
-            Command("To the start", "Home R", player.restart),
-            Command("To the end", "End", lambda: player.scrub(player.timeline.end)),
+            Command("To the start", "Home R", player.restart, name="start"),
+            Command("To the end", "End", lambda: player.scrub(player.timeline.end), name="end"),
         ],
     ]
 
@@ -186,20 +203,25 @@ def _overlays(ui: UiState) -> Menu:
 def _view(ui: UiState) -> Menu:
     settings = ui.settings
 
-    def setting(label: str, keys: str, field: str, value: object, otherwise: object) -> Command:
+    def setting(
+        label: str, keys: str, field: str, value: object, otherwise: object, name: str = ""
+    ) -> Command:
         def chosen() -> bool:
             return getattr(settings, field) == value
 
         def toggle() -> None:
             setattr(settings, field, otherwise if chosen() else value)
 
-        return Command(label, keys, toggle, chosen)
+        return Command(label, keys, toggle, chosen, name=name)
 
     return [
         [
-            setting("Browse", "B", "browsing", True, False),
-            *(setting(side, key, "side", side, None) for side, key in SIDE_KEYS.items()),
-            setting("Plots", "P", "plotting", True, False),
+            setting("Browse", "B", "browsing", True, False, "browse"),
+            *(
+                setting(title, key, "side", side, None, side.lower())
+                for side, (title, key) in SIDES.items()
+            ),
+            setting("Plots", "P", "plotting", True, False, "plots"),
         ],
         [
             setting("Automatic quality", "", "quality", None, None),

@@ -54,7 +54,7 @@ class Editors:
     def technique(self, setup: Setup) -> None:
         states = setup.dive.states
         self._choose_state(states)
-        self._tab = widgets.tabs({tab: tab for tab in TABS}, self._tab)
+        self._tab = widgets.tabs(TAB_TITLES, self._tab)
         with self._page("dive"), imgui_ctx.push_id(f"{self._state} {self._tab}"):
             changes = TABS[self._tab](states[self._state])
             if changes:
@@ -141,7 +141,8 @@ def _transition(state: State) -> Table:
     return until and {"until": _table(state.until) | until}
 
 
-TABS = {"Set points": _set_points, "Gains": _gains, "Transition": _transition}
+TABS = {"set_points": _set_points, "gains": _gains, "transition": _transition}
+TAB_TITLES = {"set_points": "Set points", "gains": "Gains", "transition": "Transition"}
 
 
 def _axes(name: str, values: dict[str, float]) -> dict[str, float]:

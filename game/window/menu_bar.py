@@ -3,17 +3,17 @@
 from imgui_bundle import ImVec2, imgui, imgui_ctx
 
 from divesim.game.window import theme, widgets
-from divesim.game.window.commands import Command, Menu
+from divesim.game.window.commands import MENU_TITLES, Command, Menu
 from divesim.game.window.widgets import Box, icon
 
 HEIGHT = 35
-SWITCHES = {
-    "Browse": "magnifying_glass",
-    "Athlete": "person",
-    "Board": "ruler_horizontal",
-    "Technique": "sliders",
-    "Score": "medal",
-    "Plots": "chart_line",
+SWITCHES = {  # the icon for each command, by its name
+    "browse": "magnifying_glass",
+    "athlete": "person",
+    "board": "ruler_horizontal",
+    "technique": "sliders",
+    "score": "medal",
+    "plots": "chart_line",
 }
 GESTURES = {
     "Drag": "Orbit",
@@ -35,8 +35,8 @@ def draw(menus: dict[str, Menu], commands: dict[str, Command], box: Box) -> None
         imgui_ctx.begin_menu_bar(),
     ):
         with imgui_ctx.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(14, 8)):
-            for title, groups in menus.items():
-                with imgui_ctx.begin_menu(title) as menu:
+            for name, groups in menus.items():
+                with imgui_ctx.begin_menu(MENU_TITLES[name]) as menu:
                     if menu:
                         items(groups)
         _switches(commands)
@@ -61,7 +61,9 @@ def switch(command: Command, label: str, width: float = 0) -> None:
 
 
 def _switches(commands: dict[str, Command]) -> None:
-    labels = {name: f"{icon(picture)}  {name}" for name, picture in SWITCHES.items()}
+    labels = {
+        name: f"{icon(picture)}  {commands[name].label}" for name, picture in SWITCHES.items()
+    }
     if widgets.width_of(*labels.values()) > imgui.get_content_region_avail().x:
         labels = {name: icon(picture) for name, picture in SWITCHES.items()}
     width = widgets.width_of(*labels.values())
@@ -79,11 +81,11 @@ class KeyList:
     title = "Keys and mouse"
 
     def __init__(self, menus: dict[str, Menu]) -> None:
-        def rows(*titles: str) -> dict[str, str]:
-            commands = (each for title in titles for group in menus[title] for each in group)
+        def rows(*names: str) -> dict[str, str]:
+            commands = (each for name in names for group in menus[name] for each in group)
             return {_spelled(c.keys): c.label.rstrip("…") for c in commands if c.keys}
 
-        self._columns = [rows("Play", "Camera"), rows("File"), rows("View", "Help"), GESTURES]
+        self._columns = [rows("play", "camera"), rows("file"), rows("view", "help"), GESTURES]
 
     def draw(self) -> "KeyList | None":
         columns = self._columns

@@ -20,6 +20,7 @@ class Row(NamedTuple):
     title: str
     detail: str
     what: str | Request  # for Viewer.choose
+    dive: tuple[DiveNumber, str] | None = None  # a dive's number, and the name of its place
 
 
 def catalogue(library: Library) -> list[Row]:
@@ -32,7 +33,8 @@ def catalogue(library: Library) -> list[Row]:
         title = f"{dive.number} from {dive.place}"
         if name != f"{dive.number}-{dive.place}":
             title += f" · {name.removeprefix(f'{dive.number}-{dive.place}-')}"
-        rows.append(Row("dive", name, title, dive.number.words.capitalize(), dive.path.name))
+        detail, key = dive.number.words.capitalize(), (dive.number, dive.place.name)
+        rows.append(Row("dive", name, title, detail, dive.path.name, key))
     for kind in ("diver", "pool", "chart", "scene"):
         for listed in library.rows(kind_named(kind)):
             name, detail = listed["name"], kind_named(kind).line.format_map(listed)
@@ -52,8 +54,8 @@ def matching(rows: list[Row], query: str) -> list[Row]:
         number = DiveNumber.parse(wanted[0] if wanted else "")
     except BadInput:
         return found
-    filed = {row.title.partition(" · ")[0] for row in rows}
-    fresh = [row for row in _to_solve(number) if row.title not in filed and _matches(wanted, row)]
+    filed = {row.dive for row in rows}
+    fresh = [row for row in _to_solve(number) if row.dive not in filed and _matches(wanted, row)]
     return found[::-1] + fresh  # from the highest place, as on the command line
 
 
@@ -70,7 +72,8 @@ def _to_solve(number: DiveNumber) -> Iterator[Row]:
     for place in reversed(PLACES.values()):
         if not (number.jump or (number.armstand and place.springboard)):
             detail, request = f"Solve: {number.words}", Request(str(number), place)
-            yield Row("dive", f"{number}-{place}", f"{number} from {place}", detail, request)
+            name, title = f"{number}-{place}", f"{number} from {place}"
+            yield Row("dive", name, title, detail, request, (number, place.name))
 
 
 def _matches(wanted: list[str], row: Row) -> bool:

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 SMALLEST = (480, 270)  # points
 Points = Annotated[int, Field(ge=1)]
-Side = Literal["Athlete", "Board", "Technique", "Score"]
+Side = Literal["Athlete", "Board", "Technique", "Score"]  # stored keys, not the titles
 
 
 class Settings(BaseModel):

@@ -10,14 +10,14 @@ from divesim.game.window.player import Player
 from divesim.game.window.widgets import Box, icon, printable
 
 HEIGHT, TRACK = 78, 24
-BUTTONS = {
-    "To the start": "backward_fast",
-    "Previous frame": "backward_step",
-    "Play or pause": "play",
-    "Next frame": "forward_step",
-    "To the end": "forward_fast",
-    "Reverse": "arrow_left_long",
-    "Loop": "repeat",
+BUTTONS = {  # the icon for each command, by its name
+    "start": "backward_fast",
+    "previous_frame": "backward_step",
+    "play": "play",
+    "next_frame": "forward_step",
+    "end": "forward_fast",
+    "reverse": "arrow_left_long",
+    "loop": "repeat",
 }
 MARKED = ("takeoff", "entry")
 
@@ -69,10 +69,10 @@ class TimelineBar:
     def _buttons(self) -> None:
         timeline = self._player.timeline
         for name, picture in BUTTONS.items():
-            main = picture == "play"
+            main = name == "play"
             shown = "pause" if main and self._player.playing else picture
             menu_bar.switch(self._commands[name], f"{icon(shown)}###{name}", 44 if main else 30)
-            imgui.same_line(0, 12 if name in ("To the end", "Loop") else 4)
+            imgui.same_line(0, 12 if name in ("end", "loop") else 4)
         if widgets.button(f"{abs(timeline.speed):g}×###speed", "Speed (+ and -)", width=56):
             imgui.open_popup("speeds")
         with imgui_ctx.begin_popup("speeds") as popup:
@@ -86,18 +86,18 @@ class TimelineBar:
 
     def _pickers(self) -> None:
         labels = {
-            "Camera": f"{icon('video')}  {self._player.director.shot.capitalize()}###camera",
-            "Overlays": f"{icon('layer_group')}  Overlays",
+            "camera": f"{icon('video')}  {self._player.director.shot.capitalize()}###camera",
+            "overlays": f"{icon('layer_group')}  Overlays",
         }
         widgets.to_the_right(widgets.width_of(*labels.values()))
-        for title, label in labels.items():
+        for name, label in labels.items():
             if widgets.button(label):
-                imgui.open_popup(title)
+                imgui.open_popup(name)
             corner = ImVec2(imgui.get_item_rect_max().x, imgui.get_item_rect_min().y - 4)
             imgui.set_next_window_pos(corner, pivot=ImVec2(1, 1))
-            with imgui_ctx.begin_popup(title) as popup:
+            with imgui_ctx.begin_popup(name) as popup:
                 if popup:
-                    menu_bar.items(self._menus[title])
+                    menu_bar.items(self._menus[name])
             imgui.same_line()
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from divesim.game.show import sounds
-from divesim.game.show.programme import when
+from divesim.game.show.programme import caption_time
 from divesim.game.show.record import Record
 from divesim.game.show.scenes import LiveScene, ReplayScene
 from divesim.game.simulation.attempt import Attempt
@@ -105,8 +105,8 @@ def visit(broadcast, record, late):
     run(broadcast, lambda: live(broadcast).operator.delay < 60, 0.2)
     scene = live(broadcast)
     broadcast.press()  # on the platform, where it must not count
-    run(broadcast, lambda: scene.until("Flight 2") < 0.3, 0.1)
-    run(broadcast, lambda: scene.until("Flight 2") < -late, 0.01)
+    run(broadcast, lambda: scene.until_state(scene.turn.opening + 1) < 0.3, 0.1)
+    run(broadcast, lambda: scene.until_state(scene.turn.opening + 1) < -late, 0.01)
     broadcast.press()
     run(broadcast, lambda: record.visitors > dives)
     return scene.attempts[0].sense_log.metrics().entry_angle, max(slaps)
@@ -138,6 +138,6 @@ def test_a_replay_stops_for_a_caption(on_air, programme):
         broadcast,
         lambda: isinstance(presenter.scene, ReplayScene) and presenter.scene.timeline.paused,
     )
-    assert presenter.scene.timeline.time == when(presenter.scene.motion, "Flight 1") + 0.2
+    assert presenter.scene.timeline.time == caption_time(presenter.scene.motion, "Flight 1") + 0.2
     broadcast.frame(1)
     assert len(presenter.graphics.overlays()) == 4  # with a badge, a tag and a gauge

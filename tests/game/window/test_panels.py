@@ -1,9 +1,11 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
 from divesim.game.apparatus.board import Board
 from divesim.game.dives.technique import State, Until
-from divesim.game.window import editors, form, settings
+from divesim.game.window import commands, editors, form, menu_bar, settings, timeline_bar
 from divesim.game.window.plot_panel import thinned
 
 
@@ -27,3 +29,10 @@ def test_damaged_settings_give_the_defaults(home, text):
     assert settings.load().plotting
     (home / "settings" / "window.json").write_bytes(text)
     assert settings.load() == settings.Settings()
+
+
+def test_every_button_and_menu_is_found_by_a_name():
+    menus = commands.menus(Mock())
+    names = [each.name for menu in menus.values() for group in menu for each in group if each.name]
+    assert sorted(names) == sorted([*menu_bar.SWITCHES, *timeline_bar.BUTTONS])
+    assert menus.keys() <= commands.MENU_TITLES.keys()

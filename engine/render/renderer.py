@@ -76,6 +76,10 @@ class Renderer:
         self.output.viewport = self.output.scissor = (*self.origin, *self.size)
         context.gc()
 
+    def clear(self) -> None:
+        """Make the frame black."""
+        self.output.clear(0, 0, 0, 1, viewport=(*self.origin, *self.size))
+
     def read(self) -> Pixels:
         """Return the frame just drawn, as RGB."""
         width, height = self.size

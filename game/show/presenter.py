@@ -94,6 +94,7 @@ class Presenter:
 
     def draw(self) -> None:
         if not (scene := self.scene):
+            self.renderer.clear()  # or the screen would show what the warm-up last drew
             return
         scene.world.activate()
         overlays = self.graphics.overlays()

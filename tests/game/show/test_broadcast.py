@@ -126,6 +126,16 @@ def test_a_visitor_opens_to_a_clean_entry_or_a_flop_and_the_show_resumes(on_air,
     assert 15 < broadcast.presenter.now - left < 35 and record.played == 0
 
 
+def test_nothing_of_the_warm_up_is_left_on_screen(on_air, renderer, monkeypatch):
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    broadcast, _ = on_air(seen=True)
+    broadcast.warm_up()
+    broadcast.frame(0.02)
+    assert not broadcast.presenter.scene and not renderer.read().any()
+    run(broadcast, lambda: broadcast.presenter.scene, 0.02)
+    assert renderer.read().any()
+
+
 def test_a_replay_stops_for_a_caption(on_air, programme):
     slot = programme.turns[0].slot
     captions = [{"at": "Flight 1", "after": 0.2, "text": "Tucked"}]

@@ -20,7 +20,7 @@ OPAQUE = moderngl.DEPTH_TEST | moderngl.CULL_FACE
 class Copies(Generic[Component, Copy]):
     """One GPU copy for each component of a kind, kept as long as the current world has it.
 
-    Components in the world's Reserve keep their copies too, but are not drawn.
+    Components in the world's KeepUploaded keep their copies too, but are not drawn.
     """
 
     def __init__(self, kind: type[Component], upload: Callable[[Component], Copy]) -> None:

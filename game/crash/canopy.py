@@ -4,7 +4,7 @@ import mujoco
 import numpy as np
 
 from divesim.engine.math.arrays import Floats
-from divesim.engine.math.quaternions import between, rotate
+from divesim.engine.math.quaternions import rotate, rotation_between
 from divesim.engine.motion import Prop
 from divesim.engine.motion.straps import Z, rods, strap
 from divesim.engine.scene.shapes import unit
@@ -22,14 +22,19 @@ WEBBING, CORD = "#d8442a", "#30343a"
 
 
 class Parachute:
-    """Made with its lines just taut, and the canopy straight downwind."""
+    """A parachute in a MuJoCo model. It starts with taut lines, straight downwind."""
 
     def __init__(
-        self, spec: mujoco.MjSpec, canopy: Canopy, flesh: list[Floats], poses: Poses, way: Floats
+        self,
+        spec: mujoco.MjSpec,
+        canopy: Canopy,
+        skin_points: list[Floats],
+        poses: Poses,
+        way: Floats,
     ) -> None:
         self._canopy, self.body = canopy, len(spec.bodies)
         self._come = 0.0  # m through the air
-        shoulders = [located(point, flesh) for point in SHOULDERS]
+        shoulders = [located(point, skin_points) for point in SHOULDERS]
         self.routes = [
             Route(np.array([body, self.body]), np.array([arm, (0, 0, 0)]), np.zeros((2, 3)))
             for body, arm in shoulders
@@ -46,7 +51,7 @@ class Parachute:
             mass.add_joint(type=mujoco.mjtJoint.mjJNT_SLIDE, axis=axis)
 
     def drag(self, velocity: Floats, step: float) -> Floats:
-        """The force through one step. It can never do more than bring the canopy to rest."""
+        """Return the drag force for one step, limited so that it can at most stop the canopy."""
         canopy, speed = self._canopy, float(np.linalg.norm(velocity))
         self._come += speed * step
         area = canopy.drag * np.pi * canopy.diameter**2 / 4 * self._opened(self._come)
@@ -60,7 +65,7 @@ class Parachute:
         height = np.sqrt(2 * (flat / np.pi) ** 2 - radius**2)  # so that the cloth keeps its length
         shoulders = np.stack([route.points(poses)[:, 0] for route in self.routes], axis=1)
         outward = unit(hem - shoulders.mean(axis=1))
-        turn = between(Z, outward)[:, None]
+        turn = rotation_between(Z, outward)[:, None]
         size = np.c_[2 * radius, 2 * radius, height][:, None]
         middle = (hem + outward * height[:, None] / 2)[:, None]
         dome = Prop("canopy", size[-1], middle, turn, "dome", self._canopy.colour, size / size[-1])
@@ -78,5 +83,5 @@ class Parachute:
         return [dome, lines, *risers]
 
     def _opened(self, come: Floats | float) -> Floats:
-        """The share of its full drag area."""
+        """Return the share of the full drag area that is open after travelling this many metres."""
         return STREAMING + (1 - STREAMING) * np.minimum(come / self._canopy.filling, 1) ** 2

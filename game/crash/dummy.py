@@ -1,4 +1,4 @@
-"""The 50th-percentile man of crash simulations, and the ways between his segments and a diver's."""
+"""The 50th-percentile crash dummy, and conversions between its segments and a diver's."""
 
 from functools import cache
 from typing import Any
@@ -8,10 +8,10 @@ from scipy.spatial.transform import Rotation
 
 from divesim.engine.ecs.bodies import Skeleton
 from divesim.engine.formats.crash.sheet import key
-from divesim.engine.formats.crash.ucin import Model, chained
+from divesim.engine.formats.crash.ucin import Model, forward_kinematics
 from divesim.engine.math.quaternions import matrices, rotate, slerp
 from divesim.engine.motion import Performer
-from divesim.engine.motion.figures import carried, tips
+from divesim.engine.motion.figures import tips, world_points
 from divesim.engine.surfaces.quilt import MIRROR
 from divesim.game.athlete.anatomy import read
 from divesim.game.athlete.diver import Diver
@@ -34,7 +34,7 @@ def usual_build() -> Diver:
 
 @cache
 def skeleton_of(table: str, without: tuple[str, ...] = ()) -> Skeleton:
-    """A segment whose parent is left out hangs from that one's joint."""
+    """Build a dummy skeleton from its table. A left-out segment's child takes over its joint."""
     entries, rows = read("dummy")[table], list[tuple[Any, ...]]()
     for name, entry in entries.items():
         if entry.get("parent") in without:
@@ -55,7 +55,7 @@ def scaled(skeleton: Skeleton, size: float) -> Skeleton:
 
 
 def ucin_models(present: set[str]) -> dict[str, Model]:
-    """For a table that has these segments."""
+    """Return the UCIN models for a table that has these segments."""
     models = {}
     for name, entry in read("dummy")["ucin"].items():
         absent = (x for x in entry.get("optional", ()) if present.isdisjoint((x, _right(x))))
@@ -68,7 +68,7 @@ def ucin_models(present: set[str]) -> dict[str, Model]:
 
 
 def in_skin(performer: Performer, build: Diver) -> Performer:
-    """On a body of this build with its own length of leg, if its names or shape are a human's."""
+    """Retarget a performer onto this build, fitted to its legs, if its names or shape are human."""
     spelt = {key(name): name for name in performer.skeleton.names}
     movers = {own: spelt[other] for own, other in MOVERS.items() if other in spelt}
     if {own for own in MOVERS if not own.startswith("foot")} <= movers.keys():
@@ -83,7 +83,7 @@ def in_skin(performer: Performer, build: Diver) -> Performer:
 
 
 def as_dummy(performer: Performer) -> Performer:
-    """A diver's motion on Calspan's 15 segments, with the hips where the diver's are."""
+    """Convert a diver's motion to Calspan's 15 segments, keeping the hips in place."""
     skeleton = skeleton_of("body")
     sources = {other: own for own, other in MOVERS.items()}
     sources |= {"center_torso": "chest", "neck": "head"}
@@ -91,10 +91,10 @@ def as_dummy(performer: Performer) -> Performer:
     turns[:, 1] = slerp(turns[:, 0], turns[:, 2], np.array(0.5))
 
     axes, shifts = matrices(turns), np.zeros((*turns.shape[:2], 3))
-    hips = carried(performer, np.arange(1), performer.skeleton.joints[:1])[:, 0]
+    hips = world_points(performer, np.arange(1), performer.skeleton.joints[:1])[:, 0]
     shifts[:, 0] = hips + rotate(turns[:, 0], skeleton.centres[0] - skeleton.joints[0])
     axes[:, 1:] = axes[:, list(skeleton.parents[1:])].mT @ axes[:, 1:]
-    position, _ = chained(Model(skeleton), shifts, axes)
+    position, _ = forward_kinematics(Model(skeleton), shifts, axes)
     return Performer(performer.name, skeleton, position, turns)
 
 

@@ -1,4 +1,4 @@
-"""Any Motion as a file for another program."""
+"""Exporting any Motion as a file for another program."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -21,7 +21,7 @@ from divesim.engine.runtime.errors import BadInput
 from divesim.engine.runtime.files import replacing
 from divesim.engine.scene.camera import Camera
 from divesim.game.crash.tables import write_table
-from divesim.game.formats.dressing import actor_of, actors_of
+from divesim.game.formats.actors import actor_of, actors_of
 from divesim.game.formats.recordings import write_recording
 from divesim.game.formats.scenery import scenery_of
 from divesim.game.motion.origin import protect_inputs
@@ -66,13 +66,13 @@ class Choices:
             raise BadInput("a recording holds the whole motion, so no joint can be removed from it")
 
     def performers(self, motion: Motion, path: Path) -> list[Performer]:
-        """Those that the file will hold. A table has an imported motion's own skeletons."""
+        """Return the performers to write. A table has an imported motion's own skeletons."""
         own = path.suffix.lower() in TABLES and self.layout != "calspan"
         return [each.original or each if own else each for each in motion.performers]
 
 
 def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str]:
-    """Gives sentences that say what removal and compression did."""
+    """Write a motion to a file, and return sentences on what removal and compression did."""
     choices.check(path)
     protect_inputs(path, motion)
     suffix = path.suffix.lower()
@@ -83,11 +83,11 @@ def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str
         write_table(motion, path, choices.layout)
         return []
     performers = choices.performers(motion, path)
-    heirs = _heirs(performers, choices)
-    report = _removal(performers, heirs) if choices.remove or choices.remove_still else []
+    ancestors = _kept_ancestors(performers, choices)
+    report = _removal(performers, ancestors) if choices.remove or choices.remove_still else []
     with replacing(path) as temporary:
         if suffix in TABLES:
-            fewer = tuple(map(joints.without, performers, heirs))
+            fewer = tuple(map(joints.without, performers, ancestors))
             props = (
                 () if isinstance(setting_of(motion), CrashSite) else motion.props
             )  # seat and belts
@@ -96,7 +96,7 @@ def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str
                 file.writelines(TABLES[suffix](table))
             return report
         scenery = suffix != ".glb" if choices.scenery is None else choices.scenery
-        scene = _scene(motion, heirs, scenery)
+        scene = _scene(motion, ancestors, scenery)
         data = SCENES[suffix](scene)
         if choices.tolerance:
             thin, worst = scene.compressed(choices.tolerance)
@@ -111,12 +111,12 @@ def export(motion: Motion, path: Path, choices: Choices = Choices()) -> list[str
     return report
 
 
-def _scene(motion: Motion, heirs: list[Ints], scenery: bool) -> Scene:
+def _scene(motion: Motion, ancestors: list[Ints], scenery: bool) -> Scene:
     drawn = (PLATFORM,) if scenery and isinstance(setting_of(motion), Poolside) else ()
     return Scene(
         motion.title,
         motion.time - motion.time[0],
-        list(map(actor_of, motion.performers, heirs)),
+        list(map(actor_of, motion.performers, ancestors)),
         [actor for prop in motion.props if prop.name not in drawn for actor in actors_of(prop)],
         scenery_of(motion) if scenery else Scenery(floor=-math.inf),
         _overview(motion),
@@ -124,7 +124,7 @@ def _scene(motion: Motion, heirs: list[Ints], scenery: bool) -> Scene:
 
 
 def _overview(motion: Motion) -> Camera:
-    """The whole motion, through the one lens that a world has."""
+    """Return a camera that shows the whole motion, with a VRML world's fixed field of view."""
     first = motion.performers[0]
     figure = Figure.posed(first.skeleton, first.position[0], first.orientation[0])
     take = Take(Subject(motion, first), motion.time[0], figure, SHAPE)
@@ -133,11 +133,11 @@ def _overview(motion: Motion) -> Camera:
 
 
 def _is_loose(prop: Prop) -> bool:
-    """Whether it is a body that moves, such as a ball, and not part of the place."""
+    """Tell whether a prop is a moving body, such as a ball, and not part of the venue."""
     return prop.name not in BOARDS and bool(np.ptp(prop.position, axis=0).any())
 
 
-def _heirs(performers: Sequence[Performer], choices: Choices) -> list[Ints]:
+def _kept_ancestors(performers: Sequence[Performer], choices: Choices) -> list[Ints]:
     removed = [set(joints.motionless(x) if choices.remove_still else ()) for x in performers]
     for pattern in choices.remove:
         named = [_named(each, pattern) for each in performers]
@@ -147,11 +147,13 @@ def _heirs(performers: Sequence[Performer], choices: Choices) -> list[Ints]:
                 f"no joint that can be removed is called {pattern!r}: choose from {names}"
             )
         removed = [before | more for before, more in zip(removed, named, strict=True)]
-    return [joints.heirs(x.skeleton, gone) for x, gone in zip(performers, removed, strict=True)]
+    return [
+        joints.kept_ancestors(x.skeleton, gone) for x, gone in zip(performers, removed, strict=True)
+    ]
 
 
 def _named(performer: Performer, pattern: str) -> set[int]:
-    """A root holds the figure's place in the world, so it stays."""
+    """Return the joints that match a pattern. Roots are left out, as they place the figure."""
     skeleton, pattern = performer.skeleton, pattern.strip().casefold().replace("[", "[[]")
     return {
         joint
@@ -160,12 +162,12 @@ def _named(performer: Performer, pattern: str) -> set[int]:
     }
 
 
-def _removal(performers: Sequence[Performer], heirs: list[Ints]) -> list[str]:
+def _removal(performers: Sequence[Performer], ancestors: list[Ints]) -> list[str]:
     gone = [
         name
-        for performer, heir in zip(performers, heirs, strict=True)
+        for performer, ancestor in zip(performers, ancestors, strict=True)
         for joint, name in enumerate(performer.skeleton.names)
-        if heir[joint] != joint
+        if ancestor[joint] != joint
     ]
     names = f": {', '.join(dict.fromkeys(gone))}" if gone else ""
-    return [f"Removed {len(gone)} of {sum(map(len, heirs))} joints{names}."]
+    return [f"Removed {len(gone)} of {sum(map(len, ancestors))} joints{names}."]

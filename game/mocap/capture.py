@@ -1,4 +1,4 @@
-"""A BVH file as a Motion: in metres, on the ground, and on a diver's body if it is a human's."""
+"""Reading BVH as a Motion: in metres, on the ground, and on a diver's body if it is human."""
 
 import math
 from dataclasses import replace
@@ -10,7 +10,7 @@ import numpy as np
 
 from divesim.engine.formats import bvh_poses
 from divesim.engine.motion import Motion, Performer
-from divesim.engine.motion.figures import at_frames, carried, leaves, tips, transformed
+from divesim.engine.motion.figures import at_frames, leaves, tips, transformed, world_points
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.athlete.diver import Diver
 from divesim.game.mocap import sizing
@@ -88,7 +88,7 @@ def read_capture(
 
 
 def _size(performer: Performer) -> float:
-    """The farthest that it reaches across, whichever way it is turned."""
+    """Return the rest pose's bounding-box diagonal, as a size that needs no up axis."""
     return math.hypot(*np.ptp(Marks(performer).rest, axis=0))
 
 
@@ -96,12 +96,12 @@ def _lowest(performer: Performer, known: Humanoid | None) -> float:
     if known:
         return float(Humanoid(performer, known.joints).lowest().min())
     ends = leaves(performer.skeleton)
-    heights = performer.position, carried(performer, ends, tips(performer.skeleton)[ends])
+    heights = performer.position, world_points(performer, ends, tips(performer.skeleton)[ends])
     return float(min(each[..., 2].min() for each in heights))
 
 
 def _posed(performer: Performer) -> Performer:
-    """With its second frame in place of a first that is only a reference pose.
+    """Replace the first frame with the second, if the first is only a reference pose.
 
     The leap between them would show in every velocity. `original` keeps all the frames.
     """

@@ -13,7 +13,10 @@ LOGO_SIZE = (1024, 512)  # pixels, at most
 
 
 def fonts_of(show: Show, library: Library, source: Source) -> tuple[list[str], list[str]]:
-    """The show's own come first, then the window's Roboto, DejaVu Sans and the system's."""
+    """Return the plain and the bold font files that a show needs.
+
+    The show's own come first, then the window's Roboto, DejaVu Sans and the system's.
+    """
     own = [file for name in show.fonts if (file := library.beside(Show, source.path, name))]
     plain = [*own, roboto("Regular"), dejavu("Regular")]
     bold = [*own, roboto("Bold"), dejavu("Bold")]
@@ -22,7 +25,7 @@ def fonts_of(show: Show, library: Library, source: Source) -> tuple[list[str], l
         captions = (caption.text for slot in round_.slots for caption in slot.captions)
         words += [round_.name, round_.note, *captions]
     try:
-        files, lacking = text.covering("".join(words), bold)
+        files, lacking = text.fonts_for("".join(words), bold)
     except BadInput as fault:
         raise source.fault(("fonts",), str(fault)) from None
     if lacking:

@@ -1,6 +1,6 @@
-"""The check before a show. It reads, solves and rehearses all that the show will need.
+"""Preparing a show: reading, solving and previewing all that it will need.
 
-What it gives stands alone, so a file that is broken afterwards changes nothing.
+The programme is self-contained, so a file that is broken afterwards changes nothing.
 """
 
 import hashlib
@@ -19,7 +19,7 @@ from divesim.game.content.messages import choices
 from divesim.game.content.reader import parse, read_text
 from divesim.game.dives.dive import Dive
 from divesim.game.dives.library import Library
-from divesim.game.motion.performers import embodied
+from divesim.game.motion.performers import diver_performer
 from divesim.game.rules.difficulty import Difficulty, difficulty, not_listed
 from divesim.game.rules.number import Position
 from divesim.game.show.branding import fonts_of, logo_of
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 LANES = (-0.75, 0.75)  # m, of a synchronised pair
 PAIR_ROOM = 2.5  # m of a platform's width
-THINNING = 10  # steps to a frame of a guide
+THINNING = 10  # simulation steps to each frame of a guide motion
 VISITOR = "Visitor"
 
 
@@ -44,7 +44,7 @@ class Turn:
     round: int
     judges: int
     setups: tuple[Setup, ...]  # one diver's, or a pair's
-    guide: Motion  # a rehearsal, from which the cameras know where the divers will go
+    guide: Motion  # a preview run, from which the cameras know where the divers will go
     difficulty: Difficulty
 
     @property
@@ -62,7 +62,7 @@ class Turn:
 
     @property
     def opening(self) -> int | None:
-        """The state that a visitor's button ends, if the dive has a tuck or a pike to open."""
+        """The index of the state that a visitor's button ends, if it has a tuck or a pike."""
         folded = self.dive.number.position in (Position.TUCK, Position.PIKE)
         timed = (
             at for at, state in enumerate(self.dive.states) if state.until.spin_left is not None
@@ -75,14 +75,14 @@ class Programme:
     name: str
     show: Show
     turns: tuple[Turn, ...]  # in running order
-    choices: tuple[Turn, ...]  # a visitor's
+    choices: tuple[Turn, ...]  # the dives that a visitor is offered
     fonts: tuple[list[str], list[str]]  # plain and bold
     logo: Image.Image | None
     left_out: int
 
     @property
     def fingerprint(self) -> str:
-        """Standings belong to one running order, with one set of difficulties."""
+        """A hash of the running order and its difficulties, to which saved standings belong."""
         order = [(turn.round, turn.name, turn.slot.dive, turn.difficulty) for turn in self.turns]
         return hashlib.sha256(repr(order).encode()).hexdigest()[:16]
 
@@ -95,7 +95,7 @@ class Programme:
         )
 
     def after_rounds(self, played: int, rounds: int) -> int:
-        """How many dives will have been played when this many more rounds are over."""
+        """Return how many dives will have been played when this many more rounds are over."""
         whole, rounds = divmod(rounds, len({turn.round for turn in self.turns}))
         if whole and not rounds:  # the last may have been begun already
             whole, rounds = whole - 1, len({turn.round for turn in self.turns})
@@ -113,7 +113,10 @@ def prepare(
     seed: int | None = None,
     visitors: bool = True,
 ) -> Programme:
-    """A fault in the show's own file stops it. A dive that cannot be done is left out."""
+    """Build a show's programme.
+
+    A fault in the show's own file raises BadInput. A dive that cannot be done is left out.
+    """
     path = library.file(Show, name)
     show = library.one(Show, path)
     source = parse(read_text(path), path)
@@ -125,14 +128,14 @@ def prepare(
     library.pool(show.pool)
     fonts, logo = fonts_of(show, library, source), logo_of(show, library, source)
 
-    coach, turns, left_out = _Coach(library, show), list[Turn](), 0
+    builder, turns, left_out = _TurnBuilder(library, show), list[Turn](), 0
     wanted = [(index, *each) for index in range(len(show.rounds)) for each in show.order(index)]
     if visitors and show.visitors.welcome:
         slots = (Slot(by=VISITOR, dive=name) for name in show.visitors.dives)
         wanted += [(-1, ("visitors", "dives"), slot) for slot in slots]
     for index, keys, slot in wanted:
         try:
-            turns.append(turn := coach.turn(slot, index))
+            turns.append(turn := builder.turn(slot, index))
         except Failure as failure:
             log.warning("%s", source.fault(keys, f"{slot.dive} is left out: {failure}"))
             left_out += 1
@@ -146,26 +149,26 @@ def prepare(
         raise Failure(f"{path}: none of its dives can be performed")
     offered = [turn for turn in turns if turn.round < 0]
     if visitors and show.visitors.welcome and not show.visitors.dives:
-        offered = list(coach.easiest(order))
+        offered = list(builder.easiest(order))
     return Programme(path.stem, show, order, tuple(offered), fonts, logo, left_out)
 
 
-class _Coach:
+class _TurnBuilder:
     def __init__(self, library: Library, show: Show) -> None:
         self._library, self._show = library, show
         self._competitors = {competitor.name: competitor for competitor in show.competitors}
         self._visitor = Competitor(
             name=VISITOR, diver=show.visitors.diver, suit=show.colours.accent
         )
-        self._rehearsed: dict[tuple[str, Place | None, str], tuple[Setup, Motion]] = {}
+        self._previews: dict[tuple[str, Place | None, str], tuple[Setup, Motion]] = {}
 
     def turn(self, slot: Slot, index: int) -> Turn:
-        """In that round or, for -1, a visitor's."""
+        """Make a slot's turn in the round with this index, or a visitor's turn for -1."""
         round_ = self._show.rounds[index] if index >= 0 else Round(name=VISITOR)
         who = self._competitors[str(slot.by)] if index >= 0 else self._visitor
         divers = (who.diver, who.partner or who.diver) if round_.synchronised else (who.diver,)
         place = slot.place or round_.place
-        setups, guide = _together([self._rehearse(slot.dive, place, each) for each in divers], who)
+        setups, guide = _together([self._preview(slot.dive, place, each) for each in divers], who)
         dive = setups[0].dive
         narrow = not dive.place.springboard and dive.place.size[1] < PAIR_ROOM
         if round_.synchronised and narrow:
@@ -184,7 +187,7 @@ class _Coach:
         return turn
 
     def easiest(self, turns: tuple[Turn, ...]) -> Iterator[Turn]:
-        """Of the show's own dives, those that a visitor can choose."""
+        """Yield the easiest of the show's own dives that a visitor can perform."""
         # By each dive's own difficulty, which a visitor gets even if its round fixes another.
         rated = [
             (degree.value, turn)
@@ -202,42 +205,57 @@ class _Coach:
             except Failure as failure:
                 log.warning("Visitors cannot choose %s: %s", name, failure)
 
-    def _rehearse(self, name: str, place: Place | None, diver: str) -> tuple[Setup, Motion]:
-        if (name, place, diver) not in self._rehearsed:
+    def _preview(self, name: str, place: Place | None, diver: str) -> tuple[Setup, Motion]:
+        if (name, place, diver) not in self._previews:
             dive = self._library.dive(name, place)
             setup = setup_of(self._library, dive, diver, self._show.pool)
             motion = sketch(setup)
             if not motion.first("entry"):
                 raise Failure("there was no flight to the water")
-            self._rehearsed[name, place, diver] = setup, motion
-        return self._rehearsed[name, place, diver]
+            self._previews[name, place, diver] = setup, motion
+        return self._previews[name, place, diver]
 
 
-def when(motion: Motion, moment: str) -> float:
-    """The time of the first diver's "takeoff" or "entry", or that a state of this name begins."""
-    first = motion.performers[0].name
-    mine = (event for event in motion.events if event.performer == first)
-    return next(event.time for event in mine if moment == (event.name or event.kind))
+def when(motion: Motion, kind: str) -> float:
+    """Return the time of the first diver's first event of a kind, such as "takeoff" or "entry"."""
+    return next(event.time for event in _lead_events(motion) if event.kind == kind)
+
+
+def state_starts(motion: Motion) -> list[float]:
+    """Return the time at which each of the first diver's states begins, by its index."""
+    return [event.time for event in _lead_events(motion) if event.kind == "state"]
+
+
+def caption_time(motion: Motion, at: str) -> float:
+    """Return the time that a caption's `at` names: "takeoff", "entry" or a state's name."""
+    return next(event.time for event in _lead_events(motion) if at == (event.name or event.kind))
+
+
+def _lead_events(motion: Motion) -> Iterator[Event]:
+    return (event for event in motion.events if event.performer == motion.performers[0].name)
 
 
 def _together(
-    rehearsals: list[tuple[Setup, Motion]], who: Competitor
+    previews: list[tuple[Setup, Motion]], who: Competitor
 ) -> tuple[tuple[Setup, ...], Motion]:
-    """In the competitor's colours, side by side, and timed to take off as one."""
+    """Combine the divers' previews into their setups and one guide motion.
+
+    They wear the competitor's colours, stand side by side, and are timed to take off as one.
+    """
     looks = who.model_dump(include={"suit", "trim", "cap", "skin"}, exclude_none=True)
-    takeoff = max(when(motion, "takeoff") for _, motion in rehearsals)
-    lead = rehearsals[0][1]
+    takeoff = max(when(motion, "takeoff") for _, motion in previews)
+    lead = previews[0][1]
     time = np.arange(0, takeoff - when(lead, "takeoff") + lead.time[-1], THINNING * STEP)
     setups, performers, events = [], [], list[Event]()
-    for at, (setup, motion) in enumerate(rehearsals):
+    for at, (setup, motion) in enumerate(previews):
         name, diver = f"diver {at + 1}", setup.diver.model_copy(update=looks)
-        lane = LANES[at] if len(rehearsals) > 1 else 0.0
+        lane = LANES[at] if len(previews) > 1 else 0.0
         wait = takeoff - when(motion, "takeoff")
         setups.append(replace(setup, diver=diver, diver_name=name, lane=lane, wait=wait))
         frames = motion.time.searchsorted(time - wait).clip(max=len(motion.time) - 1)
         (poses,) = motion.performers
         position = poses.position[frames] + (0, lane, 0)
-        performers.append(embodied(name, diver, position, poses.orientation[frames]))
+        performers.append(diver_performer(name, diver, position, poses.orientation[frames]))
         events += [replace(each, time=each.time + wait, performer=name) for each in motion.events]
     events.sort(key=lambda event: event.time)
     guide = Motion(time, tuple(performers), events=tuple(events), setting=lead.setting)

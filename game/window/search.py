@@ -11,7 +11,7 @@ from divesim.game.api.sources import PLAYED, Request
 from divesim.game.apparatus.place import PLACES
 from divesim.game.dives.library import Library
 from divesim.game.rules.number import DiveNumber
-from divesim.game.window.workbench import Kind
+from divesim.game.window.open_content import Kind
 
 
 class Row(NamedTuple):
@@ -20,16 +20,21 @@ class Row(NamedTuple):
     title: str
     detail: str
     what: str | Request  # for Viewer.choose
+    dive: tuple[DiveNumber, str] | None = None  # a dive's number, and the name of its place
 
 
 def catalogue(library: Library) -> list[Row]:
-    """A file is asked for by its whole name, as a bare stem may read as a number."""
+    """List all content as rows.
+
+    Each is opened by its whole file name, as a bare stem may read as a number.
+    """
     rows = []
     for name, dive in library.headings().items():
         title = f"{dive.number} from {dive.place}"
         if name != f"{dive.number}-{dive.place}":
             title += f" · {name.removeprefix(f'{dive.number}-{dive.place}-')}"
-        rows.append(Row("dive", name, title, dive.number.words.capitalize(), dive.path.name))
+        detail, key = dive.number.words.capitalize(), (dive.number, dive.place.name)
+        rows.append(Row("dive", name, title, detail, dive.path.name, key))
     for kind in ("diver", "pool", "chart", "scene"):
         for listed in library.rows(kind_named(kind)):
             name, detail = listed["name"], kind_named(kind).line.format_map(listed)
@@ -39,15 +44,18 @@ def catalogue(library: Library) -> list[Row]:
 
 
 def matching(rows: list[Row], query: str) -> list[Row]:
-    """Each word of the query must begin a word of the row. A number may also be one to solve."""
+    """Return the rows in which each word of the query begins a word.
+
+    A dive number also gives rows that offer to solve it.
+    """
     wanted = _words(query)
     found = [row for row in rows if not wanted or _matches(wanted, row)]
     try:
         number = DiveNumber.parse(wanted[0] if wanted else "")
     except BadInput:
         return found
-    filed = {row.title.partition(" · ")[0] for row in rows}
-    fresh = [row for row in _to_solve(number) if row.title not in filed and _matches(wanted, row)]
+    filed = {row.dive for row in rows}
+    fresh = [row for row in _to_solve(number) if row.dive not in filed and _matches(wanted, row)]
     return found[::-1] + fresh  # from the highest place, as on the command line
 
 
@@ -64,7 +72,8 @@ def _to_solve(number: DiveNumber) -> Iterator[Row]:
     for place in reversed(PLACES.values()):
         if not (number.jump or (number.armstand and place.springboard)):
             detail, request = f"Solve: {number.words}", Request(str(number), place)
-            yield Row("dive", f"{number}-{place}", f"{number} from {place}", detail, request)
+            name, title = f"{number}-{place}", f"{number} from {place}"
+            yield Row("dive", name, title, detail, request, (number, place.name))
 
 
 def _matches(wanted: list[str], row: Row) -> bool:
@@ -78,6 +87,6 @@ def _spaced(*texts: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    """So that `10 m` finds 10m, and `2.5` finds 2½."""
+    """Split text into search words, so that `10 m` finds 10m, and `2.5` finds 2½."""
     text = re.sub(r"(?<=\d) m\b", "m", text.casefold().replace("½", ".5"))
     return re.findall(r"[\w.]+", text)

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 SMALLEST = (480, 270)  # points
 Points = Annotated[int, Field(ge=1)]
-Side = Literal["Athlete", "Board", "Technique", "Score"]
+Side = Literal["Athlete", "Board", "Technique", "Score"]  # stored keys, not the titles
 
 
 class Settings(BaseModel):
@@ -34,7 +34,7 @@ class Settings(BaseModel):
 
 
 def load() -> Settings:
-    """The defaults, if the file is missing or damaged."""
+    """Read the settings, or return the defaults if the file is missing or damaged."""
     with suppress(OSError, ValidationError):
         return Settings.model_validate_json(_path().read_bytes())
     return Settings()

@@ -1,4 +1,4 @@
-"""What the panels and the commands share."""
+"""The state that the panels and the commands share."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,7 @@ from divesim.game.window.viewer import Viewer
 
 
 @dataclass
-class Desk:
+class UiState:
     window: Any
     gui: Gui
     renderer: Renderer

@@ -1,4 +1,4 @@
-"""The process that a person starts. It keeps the show running in another.
+"""The supervisor process, which runs the show in another process and restarts it.
 
 It loads none of the simulation, so little can go wrong with it.
 """
@@ -12,15 +12,15 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from divesim.engine.render.quality import Quality
-from divesim.engine.runtime.watchdog import Lifeline, keep_alive
+from divesim.engine.runtime.watchdog import Heartbeat, keep_alive
 from divesim.game.content import folders
 
 LOG_SIZE = 1_000_000  # bytes in each of two files
 
 
 @dataclass(frozen=True)
-class Booking:
-    """What the command line asks for."""
+class ShowOptions:
+    """The options of `divesim show`."""
 
     name: str
     content: list[Path] | None
@@ -35,26 +35,26 @@ class Booking:
 
 
 def folder() -> Path:
-    """Holds each show's record, and the logs."""
+    """Return the folder that holds each show's record, and the logs."""
     return folders.settings() / "shows"
 
 
-def keep(booking: Booking) -> None:
+def supervise(options: ShowOptions) -> None:
     with _logged("restarts.log"):
-        keep_alive(partial(_work, booking))
+        keep_alive(partial(_work, options))
 
 
-def _work(booking: Booking, lifeline: Lifeline) -> None:
+def _work(options: ShowOptions, heartbeat: Heartbeat) -> None:
     logging.basicConfig(format="%(message)s")
     with _logged("show.log"):
         from divesim.game.show.screen import present
 
-        present(booking, lifeline)
+        present(options, heartbeat)
 
 
 @contextmanager
 def _logged(name: str) -> Iterator[None]:
-    """One file for each process, since Windows cannot rename a file that another has open."""
+    """Log to this file. Each process has its own, since Windows cannot rename an open file."""
     handler: logging.Handler = logging.NullHandler()
     with suppress(OSError):
         folder().mkdir(parents=True, exist_ok=True)

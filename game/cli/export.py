@@ -6,9 +6,11 @@ from typer import Option
 
 from divesim.game.api.sources import DEGREES, MILLIMETRES
 from divesim.game.cli.options import Layout, MotionName, Output, finish, takes_motion
+from divesim.game.cli.process import uncollected
 
 
 @takes_motion
+@uncollected()
 def export(
     name: MotionName,
     output: Output,

@@ -9,6 +9,7 @@ from typer import Argument
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.api.sources import library_of
 from divesim.game.cli.options import KIND_NAMES, Content
+from divesim.game.cli.process import uncollected
 
 KindName = Annotated[str, Argument(metavar="|".join(KIND_NAMES))]
 
@@ -21,6 +22,7 @@ def new(kind: KindName, name: Annotated[str, Argument(metavar="NAME")]) -> None:
     print(write_starter(library_of(None), kind_named(kind), name))
 
 
+@uncollected()
 def check(
     paths: Annotated[
         list[Path] | None,

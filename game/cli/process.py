@@ -9,6 +9,8 @@ import shutil
 import sys
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -26,8 +28,20 @@ def prepare() -> None:
         os.environ["NUMBA_CACHE_DIR"] = _kernel_folder()
 
 
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pause garbage collection, which would walk the libraries again and again as they load."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # with `unfreeze`, this makes all objects old, so that no collection is due
+        gc.unfreeze()
+        gc.enable()
+
+
 def _kernel_folder() -> str:
-    """Return a folder for Numba's cache in a read-only install. Numba cannot start without one."""
+    """Return a folder for Numba's cache in a read-only install."""
     from divesim.game.content.folders import cache
 
     try:

@@ -9,6 +9,7 @@ from divesim.engine.runtime.errors import BadInput, printable
 from divesim.game.api.sources import library_of
 from divesim.game.apparatus.place import Place
 from divesim.game.cli.options import KIND_NAMES, Content, DiveName, From, Json, print_json
+from divesim.game.cli.process import uncollected
 from divesim.game.rules import difficulty as rules
 from divesim.game.rules.number import DiveNumber
 from divesim.game.rules.scoring import BALK, after_balk, counted, read_figure, total, working
@@ -49,6 +50,7 @@ class _Rated(NamedTuple):
         return facts | {"difficulty": self.degree.value} | (more if details else {})
 
 
+@uncollected()
 def difficulty(
     names: Annotated[list[str], Argument(metavar="DIVE...", help="Numbers or names.")],
     place: From = None,
@@ -73,6 +75,7 @@ def difficulty(
     _print_notes(dives, caveats=json and not details)
 
 
+@uncollected()
 def score(
     name: DiveName,
     typed: Annotated[
@@ -112,6 +115,7 @@ def score(
     _print_notes([dive], caveats=json and not details)
 
 
+@uncollected()
 def list_(
     kind: Annotated[str, Argument(metavar="|".join(f"{kind}s" for kind in KIND_NAMES))],
     content: Content = None,

@@ -21,8 +21,10 @@ from divesim.game.cli.options import (
     PoolName,
     print_json,
 )
+from divesim.game.cli.process import uncollected
 
 
+@uncollected()
 def simulate(
     name: DiveName,
     trace: Annotated[

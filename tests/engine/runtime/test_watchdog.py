@@ -1,18 +1,16 @@
 import subprocess
 import sys
 
+import pytest
+
+pytestmark = pytest.mark.windows
+
 WORK = """
 import os, pathlib, sys, time
 from divesim.engine.runtime import watchdog
 from divesim.engine.runtime.errors import BadInput
 
-<<<<<<< HEAD
-pytestmark = pytest.mark.windows
-
-def work(lifeline):
-=======
 def work(heartbeat):
->>>>>>> next
     runs = pathlib.Path("runs")
     runs.write_text(past := (runs.read_text() if runs.exists() else "") + "x")
     if sys.argv[1] == "refuse":

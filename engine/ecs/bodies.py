@@ -6,7 +6,7 @@ components of one figure share arrays, so that a system handles them all in one 
 Quaternions are w, x, y, z.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 import esper
@@ -93,6 +93,13 @@ class Hull:
     mass: Floats  # (n,) kg
     inertia: Floats  # (n, 3, 3) kg m², about the mass centre in the segment's axes
     load: Floats  # (n, 6) world force and torque at the mass centre, in the last step
+
+
+@dataclass
+class Contacts:
+    """What a figure touched in the last step, as physics writes it."""
+
+    touching: set[tuple[int, str]] = field(default_factory=set)  # a segment, and what it met
 
 
 @dataclass(frozen=True)

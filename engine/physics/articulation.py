@@ -22,6 +22,7 @@ from divesim.engine.physics.motors import MOTOR, drive
 mujoco.set_mju_user_warning(logging.getLogger(__name__).debug)
 
 FIRST = np.zeros(1, np.int32)  # the `ids` for an Articulation with a single copy
+Poses = tuple[Floats, Floats]  # positions and orientations
 NO_MOTORS = np.zeros(0, MOTOR)
 
 
@@ -65,7 +66,9 @@ class Articulation:
         self.powered = np.ones(len(motors), bool)  # the axes whose motors work
         self.effort = np.zeros(copies)  # the largest torque so far, as a share of its limit
         self._root = (bodies.origin[:, 0], bodies.rotation[:, 0], batch.bind("qvel"))
+        self._orientation = batch.bind("xquat")[:, segments]
         self._scratch = mujoco.MjData(model)
+        self._owners = [model.body(root).name for root in model.body_rootid]
         self._shift = np.array(shift, float)
 
         batch.qpos = start
@@ -94,9 +97,18 @@ class Articulation:
         drive(ids, self.motors, self.powered, *felt, joints.torque, self.effort)
         self.batch.step(ids)
         self._measure(ids)
-        momentum.keep(
-            ids, loaded, bodies.contact_force, *self._root, GRAVITY, STEP, bodies.momentum
-        )
+        touches = loaded, bodies.load, bodies.contact_force
+        momentum.keep(ids, *touches, *self._root, GRAVITY, STEP, bodies.momentum)
+
+    def poses(self, ids: Ints) -> tuple[Poses, Poses]:
+        """Return these copies' poses after and before the last step, in arrays for all copies.
+
+        It overwrites the poses in `bodies`, so read those first.
+        """
+        now = self.bodies.position, self._orientation
+        before = now[0].copy(), now[1].copy()
+        self.batch.forward(ids, stage=mujoco.mjtStage.mjSTAGE_POS)
+        return now, before
 
     def remove_support(self, copies: Bools) -> None:
         """Move the model's mocap body, such as a platform, out of these copies' way."""
@@ -107,6 +119,17 @@ class Articulation:
         self._scratch.qpos = self.batch.state[0, 1 : 1 + self.model.nq]
         mujoco.mj_kinematics(self.model, self._scratch)
         return self._scratch.xipos + self._shift, self._scratch.xquat
+
+    def touching(self) -> set[tuple[int, str]]:
+        """Find what the segments touch in the last `pose`, by the name of its topmost body."""
+        mujoco.mj_collision(self.model, self._scratch)
+        pairs = self.model.geom_bodyid[self._scratch.contact.geom].tolist()
+        return {
+            (own - 1, self._owners[other])
+            for one, two in pairs
+            for own, other in ((one, two), (two, one))
+            if 0 < own < self.segments.stop
+        }
 
     def _measure(self, ids: Ints) -> None:
         bodies = self.bodies

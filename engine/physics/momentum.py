@@ -75,6 +75,7 @@ def measure(
 def keep(
     ids: Ints,
     loaded: bool,
+    loads: Floats,
     contact_forces: Floats,
     root_origins: Floats,
     root_axes: Floats,
@@ -90,7 +91,7 @@ def keep(
     for sim in ids:
         out = momenta[sim]
         force = contact_forces[sim]
-        if loaded or force[0] or force[1] or force[2]:
+        if loaded or force[0] or force[1] or force[2] or loads[sim].any():
             out.free_time = 0.0
             continue
         out.kept[0, 2] -= gravity * step

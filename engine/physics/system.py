@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import esper
 
-from divesim.engine.ecs.bodies import Figure, Joint, Parts, RigidBody, Skeleton
+from divesim.engine.ecs.bodies import Contacts, Figure, Joint, Parts, RigidBody, Skeleton
 from divesim.engine.ecs.schedule import Stage, World
 from divesim.engine.physics.articulation import FIRST, Articulation
 from divesim.engine.runtime.errors import Failure
@@ -62,9 +62,12 @@ class PhysicsSystem(esper.Processor):
             articulation.powered[:] = False
             if entity in with_joints:
                 articulation.powered[with_joints[entity][1]] = True
-            articulation.step(FIRST, loaded=bool(bodies.load.any()))
+            articulation.step(FIRST)
             if articulation.unstable[0]:
                 raise Failure("the simulation became unstable, so the run was stopped")
+            if contacts := esper.try_component(entity, Contacts):
+                # Before the new pose: a step's forces come from the contacts at its start.
+                contacts.touching = articulation.touching() if bodies.contact_force.any() else set()
             position, orientation = articulation.pose()
             segments = articulation.segments
             figure.move_to(position[segments], orientation[segments], rows)

@@ -9,11 +9,12 @@ import esper
 
 from divesim.engine.ecs.bodies import Figure, Hull, Parts, RigidBody
 from divesim.engine.ecs.schedule import GRAVITY
-from divesim.engine.math.arrays import Floats
+from divesim.engine.math.arrays import Floats, Ints
 from divesim.engine.runtime.kernels import kernel
 from divesim.engine.water.fluid import CURRENT_CELL, DENSITY, FluidColumns, Singles, Vector
 
 Axes = tuple[Vector, Vector, Vector]
+Poses = tuple[Floats, Floats]  # positions and orientations
 
 # Drag coefficients on frontal area: Hoerner's for an ellipsoid of diameter d and length l.
 FORM_DRAG = 0.44  # times d/l
@@ -50,25 +51,42 @@ class ImmersionSystem(esper.Processor):
 
 def immerse(figure: Figure, hull: Hull, columns: FluidColumns, dt: float) -> None:
     """Add the water's load to the hull, and apply the drag's reaction to the surface."""
-    pressed = _immerse(
-        figure.position,
-        figure.orientation,
-        figure.previous_position,
-        figure.previous_orientation,
-        hull.radii,
-        hull.volume,
-        hull.mass,
-        hull.inertia,
-        hull.load,
-        columns.height,
-        columns.impulse,
-        columns.current,
-        columns.origin,
-        columns.spacing,
-        dt,
-    )
-    if pressed:
+    now = figure.position, figure.orientation
+    before = figure.previous_position, figure.previous_orientation
+    surface = columns.height, columns.impulse, columns.current, columns.origin, columns.spacing
+    shape = hull.radii, hull.volume, hull.mass, hull.inertia
+    if _immerse(*now, *before, *shape, hull.load, *surface, dt):
         columns.still = False
+
+
+def immerse_copies(
+    ids: Ints, now: Poses, before: Poses, hull: Hull, loads: Floats, dt: float
+) -> None:
+    """Write the loads on copies of a figure, in open water that has no surface to disturb."""
+    _immerse_copies(ids, *now, *before, hull.radii, hull.volume, hull.mass, hull.inertia, loads, dt)
+
+
+@kernel
+def _immerse_copies(
+    ids: Ints,
+    position: Floats,
+    orientation: Floats,
+    previous_position: Floats,
+    previous_orientation: Floats,
+    radii: Floats,
+    volume: Floats,
+    mass: Floats,
+    inertia: Floats,
+    loads: Floats,
+    dt: float,
+) -> None:
+    for sim in ids:
+        loads[sim] = 0.0
+        for s in range(len(mass)):
+            now, was = position[sim, s], previous_position[sim, s]
+            turn, last_turn = orientation[sim, s], previous_orientation[sim, s]
+            shape = radii[s], volume[s], mass[s], inertia[s]
+            _add_load(now, turn, was, last_turn, *shape, loads[sim, s], dt)
 
 
 @kernel
@@ -95,30 +113,17 @@ def _immerse(
         x, y, z = position[s, 0] - origin[0], position[s, 1] - origin[1], position[s, 2]
         if not (0 < x / spacing < height.shape[0] and 0 < y / spacing < height.shape[1]):
             continue
-        size, axes = (radii[s, 0], radii[s, 1], radii[s, 2]), _axes(orientation[s])
-        tall = math.sqrt(_extent(size, axes, 2, 2))
-        if not z < tall:
+        poses = position[s], orientation[s], previous_position[s], previous_orientation[s]
+        wet, force = _add_load(*poses, radii[s], volume[s], mass[s], inertia[s], load[s], dt)
+        if not wet:
             continue
-        sunk = min((tall - z) / (2 * tall), 1.0)
-        wet = sunk * sunk * (3 - 2 * sunk)  # the share of an ellipsoid's volume in a cap
-
-        now, was = position[s], previous_position[s]
-        velocity = ((now[0] - was[0]) / dt, (now[1] - was[1]) / dt, (now[2] - was[2]) / dt)
-        spin = _spin(previous_orientation[s], orientation[s], dt)
-        sliding, turning = _resistance(size)
-        masses = (mass[s], mass[s], mass[s])
-        moments = (inertia[s, 0, 0], inertia[s, 1, 1], inertia[s, 2, 2])
-        force = _to_world(axes, _drag(_to_local(axes, velocity), sliding, wet, masses, dt))
-        torque = _to_world(axes, _drag(spin, turning, wet, moments, dt))
-        for axis in range(3):
-            load[s, axis] += force[axis]
-            load[s, axis + 3] += torque[axis]
         for axis, (place, span) in enumerate(((x, length), (y, width))):
             overlap = min(max(place, WALL_GAP), span - WALL_GAP) - place
             load[s, axis] += WALL_STIFFNESS * overlap * mass[s] * wet
-        load[s, 2] += DENSITY * GRAVITY * volume[s] * wet
 
         if z > -REACH:
+            size, axes = (radii[s, 0], radii[s, 1], radii[s, 2]), _axes(orientation[s])
+            tall = math.sqrt(_extent(size, axes, 2, 2))
             near = 1 - (min(z, 0.0) / REACH) ** 2
             # A flat shape slaps the surface, where a pointed one slips through.
             flat = min(math.sqrt(size[0] * size[1] * size[2] / tall**3), SLAP)
@@ -130,6 +135,40 @@ def _immerse(
             _shove(current, int(x / CURRENT_CELL), int(y / CURRENT_CELL), push)
             pressed = True
     return pressed
+
+
+@kernel
+def _add_load(
+    now: Floats,
+    orientation: Floats,
+    was: Floats,
+    previous_orientation: Floats,
+    radii: Floats,
+    volume: float,
+    mass: float,
+    inertia: Floats,
+    load: Floats,
+    dt: float,
+) -> tuple[float, Vector]:
+    """Add one segment's drag and buoyancy to its load. Return its wet share, and the drag."""
+    size, axes = (radii[0], radii[1], radii[2]), _axes(orientation)
+    tall = math.sqrt(_extent(size, axes, 2, 2))
+    if not now[2] < tall:
+        return 0.0, (0.0, 0.0, 0.0)
+    sunk = min((tall - now[2]) / (2 * tall), 1.0)
+    wet = sunk * sunk * (3 - 2 * sunk)  # the share of an ellipsoid's volume in a cap
+
+    velocity = ((now[0] - was[0]) / dt, (now[1] - was[1]) / dt, (now[2] - was[2]) / dt)
+    spin = _spin(previous_orientation, orientation, dt)
+    sliding, turning = _resistance(size)
+    moments = (inertia[0, 0], inertia[1, 1], inertia[2, 2])
+    force = _to_world(axes, _drag(_to_local(axes, velocity), sliding, wet, (mass, mass, mass), dt))
+    torque = _to_world(axes, _drag(spin, turning, wet, moments, dt))
+    for axis in range(3):
+        load[axis] += force[axis]
+        load[axis + 3] += torque[axis]
+    load[2] += DENSITY * GRAVITY * volume * wet
+    return wet, force
 
 
 @kernel

@@ -10,6 +10,7 @@ from divesim.game.apparatus.board import Board
 from divesim.game.content.spec import Colour, FileSpec, Spec
 
 MOST_COLUMNS = 1024 * 1024
+DECK_LEVEL = 0.2  # m above the water
 LEAST_REACH = 6.0  # m of water in front of the platform's edge
 # Matches what the signs' font lacks: it has Latin, Vietnamese, Greek, Cyrillic and punctuation.
 _LACKING = re.compile(r"[^ -~¡-ſƏƠƯȘȚẠ-ỸΆΈ-ΊΌΎ-ΡΣ-ΫЀ-ҁҊ-Ԓ–—‘-„]")  # noqa: RUF001

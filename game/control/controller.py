@@ -12,7 +12,16 @@ from divesim.engine.physics.articulation import FIRST
 from divesim.game.athlete.joints import angles_of
 from divesim.game.control import servos
 from divesim.game.control.rig import Rig, sole_width
-from divesim.game.control.senses import FEET, SENSES, SETTING, SHANKS, THIGHS, sense
+from divesim.game.control.senses import (
+    FEET,
+    FEET_FIRST,
+    HEAD_FIRST,
+    SENSES,
+    SETTING,
+    SHANKS,
+    THIGHS,
+    sense,
+)
 from divesim.game.control.stance import lifting, shape_of, take_stance
 from divesim.game.dives.technique import State, Until
 from divesim.game.rules.number import DiveNumber
@@ -29,6 +38,7 @@ class Controller:
     ) -> None:
         stance = take_stance(rig, number, states[0])
         self.start = stance.start  # the model's position coordinates
+        self.supports = stance.segments  # the feet, or the hands
         entry = next((state for state in states if state.until.water == 0), states[-1])
         inertia, below, above = shape_of(rig, entry.pose)
         hip, knee, ankle = rig.body.skeleton.joints[[THIGHS[0], SHANKS[0], FEET[0]], 2]
@@ -55,6 +65,8 @@ class Controller:
             "ankle_height": ankle,
             "entry_inertia": inertia,
             "entry_reach": above if number.head_first else below,
+            "facing": number.facing,
+            "entering": HEAD_FIRST if number.head_first else FEET_FIRST,
             "radii": rig.body.radii,
         }
         self.setting = np.array([tuple(facts[name] for name in SETTING.names or ())], SETTING)

@@ -12,7 +12,7 @@ from divesim.engine.physics.articulation import Articulation, segments_of
 from divesim.engine.physics.beam import Chain
 from divesim.engine.runtime.errors import BadInput
 from divesim.game.apparatus.board import Board
-from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.pool import DECK_LEVEL, Pool
 from divesim.game.apparatus.springboard import DEEPEST_SAG, add_board, chain_of
 from divesim.game.athlete.body import Body, build_body
 from divesim.game.athlete.diver import Diver
@@ -31,6 +31,7 @@ FRICTION = 1.1  # bare skin on a non-slip mat
 MAT_GIVE = 0.006  # m
 GRIP = 30  # friction this much stiffer than the mat, or a foot that stands alone creeps and turns
 PAD_RADIUS = 0.012  # m
+DECK_REACH = 12.0  # m behind the water that are solid
 
 
 @dataclass(frozen=True)
@@ -73,18 +74,27 @@ def build_rig(diver: Diver, dive: Dive, pool: Pool) -> Rig:
         spec.option.impratio = GRIP
     _add_diver(spec, diver, muscles, dive.runs)
     place, chain = dive.place, None
+    support = "board" if place.springboard else "platform"
     # The stand can be moved, so that a search can take it away from a diver in flight.
-    stand = spec.worldbody.add_body(mocap=True, pos=(0, 0, place.height))
+    stand = spec.worldbody.add_body(name=support, mocap=True, pos=(0, 0, place.height))
     if place.springboard:
         chain = _checked_chain(diver, pool.board, fulcrum_for(dive, diver, pool))
         add_board(stand, pool.board, chain)
     else:
         size, centre = np.array(place.size), np.array(place.centre)
         stand.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=size / 2, pos=centre - stand.pos)
-    spec.worldbody.add_geom(
-        type=mujoco.mjtGeom.mjGEOM_PLANE, size=(0, 0, 1), pos=(0, 0, -pool.depth), contype=0
-    )
+    _add_basin(spec, pool)
     return Rig(body, spec.compile(), muscles, diver.height, place.height, chain)
+
+
+def _add_basin(spec: mujoco.MjSpec, pool: Pool) -> None:
+    """Add the floor, and the deck behind the water with its wall."""
+    floor = spec.worldbody.add_body(name="floor", pos=(0, 0, -pool.depth))
+    floor.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=(0, 0, 1), contype=0)
+    half = np.array([DECK_REACH, pool.width, pool.depth + DECK_LEVEL]) / 2
+    centre = -pool.overhang - half[0], 0, DECK_LEVEL - half[2]
+    deck = spec.worldbody.add_body(name="deck", pos=centre)
+    deck.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=half, contype=0)
 
 
 def pads(body: Body, segment: str) -> Floats:

@@ -17,6 +17,7 @@ SENSES = np.dtype(
         ("state", int),  # the controller's state number, written by the controller
         ("stepping", bool),  # whether that state stands on one foot; also from the controller
         ("airborne", float),  # s since anything touched the diver
+        ("wet", float),  # s since the water first did
         ("centre", float, 3),
         ("velocity", float, 3),
         ("momentum", float, 3),  # angular
@@ -31,6 +32,13 @@ SENSES = np.dtype(
         ("handedness", float),  # 1 while the somersault is forward for the chest, -1 backward
         ("hips", float, 2),  # between the chest and each thigh
         ("knees", float, 2),
+        ("dish", float),  # of the left thigh, forward from the chest's line
+        ("toes", float),  # how far the less pointed foot is from flat
+        ("stoop", float),  # of the line from the pelvis to the head, the way that the diver faces
+        ("reach", float),  # m, of the lower hand over the head
+        ("backswing", float),  # m, by which both hands are behind the chest
+        ("passing", float, (3, 4)),  # x, z, pitch and tilt of the three parts that enter in turn
+        ("highest", float),  # m, of any segment's centre
         ("feet_apart", float),
         ("hands_apart", float),
         ("hands_over_head", float),  # m, the higher hand, in world height
@@ -71,6 +79,8 @@ SETTING = np.dtype(
         ("ankle_height", float),
         ("entry_inertia", float),
         ("entry_reach", float),  # m from the mass centre to what enters first
+        ("facing", float),  # sign of x
+        ("entering", int, (3, 2)),  # the segments that enter first, in the middle and last
         ("radii", float, (len(SEGMENTS), 3)),
     ],
     align=True,
@@ -79,6 +89,7 @@ HANDS, THIGHS, SHANKS, FEET = (
     (SEGMENTS.index(f"{name}_l"), SEGMENTS.index(f"{name}_r"))
     for name in ("hand", "thigh", "shank", "foot")
 )
+HEAD_FIRST, FEET_FIRST = (HANDS, THIGHS, SHANKS), (FEET, (PELVIS, PELVIS), (CHEST, CHEST))
 
 
 @kernel
@@ -144,6 +155,8 @@ def sense(
         out.hands_apart = _distance(at[HANDS[0]], at[HANDS[1]])
         out.hands_over_head = max(at[HANDS[0], 2], at[HANDS[1], 2]) - at[HEAD, 2]
 
+        _sense_form(setting, at, axes, out)
+
         out.head_gap = _outside(at[HEAD, 0], at[HEAD, 2] - setting.level)
         out.gap = out.lowest = np.inf
         for body in range(len(at)):
@@ -151,6 +164,41 @@ def sense(
             tall = _extent(axes[body, 2], setting.radii[body])
             out.lowest = min(out.lowest, at[body, 2] - tall)
             out.gap = min(out.gap, _outside(at[body, 0] - wide, at[body, 2] - tall - setting.level))
+        if out.wet or out.lowest <= 0:
+            out.wet += setting.step
+
+
+@kernel
+def _sense_form(setting: np.record, at: Floats, axes: Floats, out: np.record) -> None:
+    """Fill in what only the judges and the solver look at."""
+    out.dish = -_rise(axes[CHEST], 0, axes[THIGHS[0]], 2)
+    out.stoop = math.atan2(
+        setting.facing * (at[HEAD, 0] - at[PELVIS, 0]), at[HEAD, 2] - at[PELVIS, 2]
+    )
+    out.reach = min(at[HANDS[0], 2], at[HANDS[1], 2]) - at[HEAD, 2]
+    out.toes = out.backswing = np.inf
+    for side in range(2):
+        out.toes = min(out.toes, -_rise(axes[FEET[side]], 0, axes[SHANKS[side]], 2))
+        ahead = 0.0
+        for i in range(3):
+            ahead += (at[HANDS[side], i] - at[CHEST, i]) * axes[CHEST, i, 0]
+        out.backswing = min(out.backswing, -ahead)
+    for part in range(3):
+        one, other = setting.entering[part, 0], setting.entering[part, 1]
+        out.passing[part, 0] = (at[one, 0] + at[other, 0]) / 2
+        out.passing[part, 1] = (at[one, 2] + at[other, 2]) / 2
+        pitch = math.atan2(axes[one, 0, 2], axes[one, 2, 2]) - setting.start_pitch
+        out.passing[part, 2] = _nearest(pitch * setting.direction, out.turned)
+        out.passing[part, 3] = math.asin(max(-1.0, min(1.0, axes[one, 1, 2])))
+    out.highest = at[0, 2]
+    for body in range(len(at)):
+        out.highest = max(out.highest, at[body, 2])
+
+
+@kernel
+def _rise(a: Floats, i: int, b: Floats, j: int) -> float:
+    """Return the angle by which axis i of `a` leans from square toward axis j of `b`."""
+    return math.asin(max(-1.0, min(1.0, a[0, i] * b[0, j] + a[1, i] * b[1, j] + a[2, i] * b[2, j])))
 
 
 @kernel

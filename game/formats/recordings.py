@@ -25,6 +25,12 @@ class _Deduction(_Figures):
     why: str
 
 
+class _Hit(_Figures):
+    time: float
+    segment: str
+    what: str
+
+
 class _Water(_Figures):
     splash_litres: float
 
@@ -43,6 +49,8 @@ class _Report(_Figures):
     somersaults: float
     twists: float
     entry_angle: float
+    finish_angle: float = 0  # older recordings have neither this nor `hits`
+    hits: list[_Hit] = []
     takeoff_velocity: Annotated[list[float], Field(min_length=3, max_length=3)]
     angular_momentum: float
     peak_torque_share: float

@@ -17,7 +17,8 @@ from divesim.game.dives.technique import MOST_DAMPING, MOST_STIFFNESS
 from divesim.game.gym.reward import reward_for
 from divesim.game.rules.judging import SECOND_JUMP
 from divesim.game.simulation.attempt import Setup
-from divesim.game.simulation.measuring import measure
+from divesim.game.simulation.measuring import PASSAGE, measure
+from divesim.game.simulation.water import NEAR, hull, load_copies
 from divesim.game.solver.template import Template
 
 TIME_LIMIT = {"standing": 7.0, "running": 11.0}  # s
@@ -55,6 +56,7 @@ class Episodes:
         self._control = control = Controller(rig, setup.dive.number, setup.dive.states, copies)
         self.body = body = rig.articulated(control.start, copies)
 
+        self._hull = hull(rig.body)
         self.stance = body.joints.angle[0].copy()
         low, high = rig.muscles["range"].T
         self._down, self._up = self.stance - low + OVERREACH, high - self.stance + OVERREACH
@@ -101,6 +103,7 @@ class Episodes:
                 break
             body.step(ids)
             control.observe(ids, body.bodies)
+            load_copies(ids, body, self._hull, control.senses["lowest"])
             if _record(ids, *watched, self._log, self._steps, self.ending):
                 ids = ids[self.ending[ids] == GOING]
 
@@ -171,11 +174,12 @@ def _record(
         now = senses[sim]
         log[sim, steps[sim]] = now
         steps[sim] += 1
+        dry = now.lowest > NEAR and not now.wet  # the water, too, ends being airborne
         if warnings[sim, :, 1].any():
             endings[sim] = UNSTABLE
-        elif now.lowest <= 0:
+        elif now.highest <= 0 or now.wet >= PASSAGE:
             endings[sim] = ENTERED
-        elif now.airborne == 0 and now.centre[2] - now.pads[1, 2] < upright:
+        elif dry and now.airborne == 0 and now.centre[2] - now.pads[1, 2] < upright:
             endings[sim] = FELL
         elif steps[sim] == log.shape[1]:
             endings[sim] = OUT_OF_TIME

@@ -11,9 +11,9 @@ JUMP = 1.0  # m/s upward; a slower take-off earns only that share of its mark
 def reward_for(dive: Metrics, number: DiveNumber) -> tuple[float, str]:
     """Give a dive from 0 to 10, and a sentence on what cost it most.
 
-    This is the judges' mark without their scatter, and with no splash, since a batch has no water.
+    This is the judges' mark without their scatter.
     """
-    verdict = judge(dive, number, splash_litres=0)
+    verdict = judge(dive, number)
     if verdict.failed:
         mark, why = LOWEST_MARK * _share_turned(dive, number), verdict.failed
     else:

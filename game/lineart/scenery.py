@@ -13,9 +13,9 @@ from divesim.engine.math.colours import rgb
 from divesim.engine.math.quaternions import matrices
 from divesim.engine.motion import Prop
 from divesim.engine.scene.camera import FAR
+from divesim.game.apparatus.pool import DECK_LEVEL
 from divesim.game.motion.settings import BOARDS, Gridiron, Poolside, setting_of
 from divesim.game.venue import gridiron
-from divesim.game.venue.palette import DECK_LEVEL
 from divesim.game.viewing.subject import Subject
 
 FAINT, WAVE = rgb("#c3c7cd"), rgb("#5b9fc9")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from divesim.game.rules.metrics import Metrics
+from divesim.game.rules.metrics import Hit, Metrics
 from divesim.game.rules.number import DiveNumber, Position
 
 JUDGES = 7
@@ -20,7 +20,6 @@ QUARTER_TURN = 90  # degrees
 SECOND_JUMP = 0.2  # s in the air before the take-off, which is a jump of 5 cm
 UNSAFE = 0.25  # m from the head's centre to the platform, which leaves about a hand's width
 FLYING_ALLOWANCE = 15  # degrees
-CLEAN_SPLASH, WORST_SPLASH = 10, 75  # litres, about a rigid diver's at 14 m/s: upright, and 45°
 
 # By whether the hips and the knees are bent.
 _SHAPES = {
@@ -43,14 +42,16 @@ class Verdict:
     failed: str | None = None  # the reason for a failed dive, whose marks are all 0
 
 
-def judge(metrics: Metrics, number: DiveNumber, splash_litres: float, seed: int = 0) -> Verdict:
+def judge(metrics: Metrics, number: DiveNumber, seed: int = 0) -> Verdict:
+    """Mark a dive from the body's motion alone, until the toes are under water."""
     if reason := _failure(metrics):
         return Verdict((0.0,) * JUDGES, [], reason)
 
     faults = (
+        *_approach(metrics, number),
         *_takeoff(metrics, number),
         *_position(metrics, number),
-        *_entry(metrics, number, splash_litres),
+        *_entry(metrics, number),
     )
     deductions = [fault for fault in faults if fault.points >= SLIGHT]
     merit, highest = 10 - sum(deduction.points for deduction in deductions), 10.0
@@ -77,13 +78,23 @@ def over_or_short(degrees: float, digits: int = 0) -> str:
 
 def _failure(metrics: Metrics) -> str | None:
     """Return the reason why the dive is failed, or None."""
+    for hit in metrics.hits:
+        if hit.what == "deck" and hit.time < metrics.entry_time:
+            return f"{hit}, which is no entry."
     if metrics.hop >= SECOND_JUMP:
         return f"The diver jumped twice, with {metrics.hop:.2f} s in the air before the take-off."
+    struck = "".join(f"{hit}. " for hit in _in_flight(metrics))
     if abs(metrics.entry_angle) >= QUARTER_TURN:
-        return f"The diver turned {metrics.somersaults:.2f} somersaults, which is a different dive."
+        turns = metrics.somersaults
+        return f"{struck}The diver turned {turns:.2f} somersaults, which is a different dive."
     if abs(metrics.entry_twist) >= QUARTER_TURN:
-        return f"The twist was {over_or_short(metrics.entry_twist)} at the entry."
+        return f"{struck}The twist was {over_or_short(metrics.entry_twist)} at the entry."
     return None
+
+
+def _in_flight(metrics: Metrics) -> list[Hit]:
+    """Return the hits before the entry. Judges ignore what happens under water."""
+    return [hit for hit in metrics.hits if hit.time < metrics.entry_time]
 
 
 def _caps(metrics: Metrics, number: DiveNumber) -> Iterator[tuple[str, float, str]]:
@@ -92,7 +103,9 @@ def _caps(metrics: Metrics, number: DiveNumber) -> Iterator[tuple[str, float, st
     if number.position not in (shown, Position.FREE):
         bends = f"Hips at {metrics.fold:.0f}° and knees at {metrics.knee_bend:.0f}°"
         yield "position", 2.0, f"{bends} are not the {number.position.name.lower()} position"
-    if metrics.head_clearance < UNSAFE:
+    if struck := _in_flight(metrics):
+        yield "distance", 2.0, str(struck[0])
+    elif metrics.head_clearance < UNSAFE:
         yield "distance", 2.0, f"The head passed unsafely close, at {metrics.head_clearance:.2f} m"
     if metrics.entry_hands > 0:
         side = "below" if number.head_first else "above"
@@ -108,6 +121,17 @@ def _fault(
     """Return a deduction that rises evenly from 0 to `most` as `figure` crosses `scale`."""
     share = (figure - scale[0]) / (scale[1] - scale[0])
     return Deduction(what, round(most * min(max(share, 0), 1), 2), why.format(figure))
+
+
+def _approach(metrics: Metrics, number: DiveNumber) -> Iterator[Deduction]:
+    def fault(most: float, figure: float, scale: tuple[float, float], why: str) -> Deduction:
+        return _fault("approach", most, figure, scale, why)
+
+    if not number.armstand:
+        yield fault(0.5, metrics.hurdle_knee, (35, 80), "A knee stayed bent {:.0f}° in the hurdle.")
+        yield fault(1, metrics.stoop, (45, 80), "The trunk bowed {:.0f}°.")
+        yield fault(0.5, metrics.crouch, (105, 130), "The knees sank to {:.0f}°.")
+        yield fault(0.5, metrics.takeoff_toes, (20, -20), "The toes left pointed only {:.0f}°.")
 
 
 def _takeoff(metrics: Metrics, number: DiveNumber) -> Iterator[Deduction]:
@@ -138,23 +162,29 @@ def _position(metrics: Metrics, number: DiveNumber) -> Iterator[Deduction]:
     if number.position is Position.TUCK:
         yield fault(1, metrics.knee_bend, (125, 90), "The knees folded only {:.0f}°.")
     yield fault(1, metrics.feet_apart, (0.2, 0.6), "The feet came {:.2f} m apart.")
-    yield fault(0.5, metrics.lined_up, (0.2, 0), "The body was in line only {:.2f} s before entry.")
+    yield fault(1.5, metrics.toes, (40, 0), "The toes pointed only {:.0f}°.")
+    yield fault(1, metrics.come_out, (0.2, 0), "The diver came out only {:.2f} s before the water.")
 
 
-def _entry(metrics: Metrics, number: DiveNumber, splash: float) -> Iterator[Deduction]:
-    angle, twist = metrics.entry_angle, metrics.entry_twist
-    entered, twisted = over_or_short(angle), over_or_short(twist)
-    yield _fault("entry angle", 7, abs(angle), (3, 60), f"The entry was {entered}.")
-    yield _fault(
-        "entry angle", 2, abs(metrics.entry_tilt), (3, 30), "The body leant {:.0f}° aside."
-    )
+def _entry(metrics: Metrics, number: DiveNumber) -> Iterator[Deduction]:
+    twist, twisted = metrics.entry_twist, over_or_short(metrics.entry_twist)
+    # The worse of the two parts counts. The middle goes in sooner, so it has more room.
+    middle, finish = metrics.middle_angle, metrics.finish_angle
+    parts = ("thighs", "legs") if number.head_first else ("hips", "chest")
+    off, angle, part = max((abs(middle) - 8, middle, parts[0]), (abs(finish), finish, parts[1]))
+    yield _fault("entry angle", 6, off, (4, 38), f"The {part} went in {over_or_short(angle)}.")
+    # A diver who is still turning rightly touches the water short.
+    touch = metrics.entry_angle
+    touched = f"The first touch was {over_or_short(touch)}."
+    yield _fault("entry angle", 3, max(touch, -30 - touch), (5, 45), touched)
+    yield _fault("splash", 2, metrics.hole, (0.35, 1.2), "The entry tore a hole {:.2f} m long.")
+    tilt = max(abs(metrics.entry_tilt), abs(metrics.finish_tilt))
+    yield _fault("entry angle", 3, tilt, (4, 40), "The body leant {:.0f}° aside.")
     yield _fault("twist", 4, abs(twist), (5, QUARTER_TURN), f"The twist was {twisted}.")
     rate = abs(metrics.entry_twist_rate)
     yield _fault("twist", 1, rate, (120, 720), "The diver entered still twisting at {:.0f}°/s.")
-    yield _fault("entry form", 2, metrics.entry_hip, (15, 90), "The hips entered bent {:.0f}°.")
+    yield _fault("entry form", 2, metrics.entry_hip, (20, 90), "The hips entered bent {:.0f}°.")
     yield _fault("entry form", 1, metrics.entry_knee, (10, 60), "The knees entered bent {:.0f}°.")
     if number.head_first:
         apart = metrics.entry_hands_apart
-        yield _fault("entry form", 1, apart, (0.2, 0.8), "The hands entered {:.2f} m apart.")
-    scale = CLEAN_SPLASH, WORST_SPLASH
-    yield _fault("splash", 2, splash, scale, "The splash threw {:.0f} litres.")
+        yield _fault("entry form", 1, apart, (0.07, 0.4), "The hands entered {:.2f} m apart.")

@@ -130,8 +130,7 @@ class LiveScene(Scene):
             if not (metrics := attempt.sense_log.metrics()):
                 raise Failure("there was no flight to the water")
             all_metrics.append(metrics)
-            litres = attempt.splash.litres
-            verdicts.append(judge(metrics, self.turn.dive.number, litres, 2 * seed + at))
+            verdicts.append(judge(metrics, self.turn.dive.number, 2 * seed + at))
         marks = verdicts[0].marks[: self.turn.judges]
         if self.turn.judges in SYNCHRONISED:
             marks = pair_marks(all_metrics, verdicts, self.turn.judges, seed)

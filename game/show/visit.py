@@ -174,7 +174,7 @@ def _verdict(result: Result, late: float | None) -> str:
     if late is None:
         return "You never opened!"
     # Half a turn too far is upright again, and 90 degrees is as flat as can be.
-    angle = result.metrics.entry_angle
+    angle = result.metrics.finish_angle
     if abs(angle) < CLEAN:
         return "A clean entry!"
     timing = f"{abs(late):.2f} s too {'late' if late > 0 else 'early'}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import esper
 import numpy as np
 
-from divesim.engine.ecs.bodies import Bodies, Joints
+from divesim.engine.ecs.bodies import Bodies, Contacts, Joints
 from divesim.engine.ecs.schedule import STEP, Stage, World
 from divesim.engine.motion import Channel, Event, Motion, Prop
 from divesim.engine.motion.recorder import Recorder, Tag
@@ -24,7 +24,7 @@ from divesim.game.dives.dive import Dive
 from divesim.game.dives.fulcrum import fulcrum_for
 from divesim.game.motion.settings import BOARDS, PLATFORM
 from divesim.game.rules.metrics import Metrics
-from divesim.game.simulation import water
+from divesim.game.simulation import hits, water
 from divesim.game.simulation.measuring import measure
 
 AFLOAT = 1.0  # s that an attempt runs on after the diver surfaces
@@ -66,6 +66,7 @@ class SenseLog(esper.Processor):
     def __init__(self, control: Controller, setup: Setup) -> None:
         self._control, self._setup = control, setup
         self._rows = bytearray()
+        self.hits = hits.Hits(setup.wait)
         self.starts: list[float] = []  # of each state reached
         self.wet_since: float | None = None
 
@@ -85,7 +86,8 @@ class SenseLog(esper.Processor):
         return log
 
     def metrics(self) -> Metrics | None:
-        return measure(self.log(), self._setup.dive.number, self._setup.diver.mass)
+        setup, found = self._setup, tuple(self.hits.found.values())
+        return measure(self.log(), setup.dive.number, setup.diver.mass, found)
 
     def events(self) -> list[Event]:
         who, states = self._setup.diver_name, self._setup.dive.states
@@ -120,7 +122,7 @@ class Attempt(Closing):
         # The controller works about y = 0, whatever the lane.
         self.articulation = articulation = rig.articulated(self.control.start, lane=setup.lane)
         self.swimmer, self.splash = swim.Swimmer(), water.Splash()
-        parts = (Tag(setup.diver_name), self.swimmer, self.splash)
+        parts = (Tag(setup.diver_name), self.swimmer, self.splash, Contacts(), self.sense_log.hits)
         self.figure = physics.spawn(articulation, rig.body.skeleton, *parts)
         recorded, channels = [self.figure], _channels(articulation.bodies, articulation.joints)
         self.board = None
@@ -176,7 +178,7 @@ class Attempt(Closing):
 
 def _new_world(pool: Pool) -> tuple[World, int]:
     world = World()
-    for feature in (controller, swim, physics, springboard):
+    for feature in (controller, swim, physics, springboard, hits):
         feature.install(world)
     return world, water.install(world, pool)
 

@@ -30,14 +30,20 @@ def sketch(setup: Setup, swim: bool = False, until: float = 0.0) -> Motion:
 
     Unless the `swim` is wanted, it ends where the judges stop looking.
     """
-    calm = setup.pool.model_copy(update={"agitation": 0.0, "column_size": 0.25})
-    with Attempt(replace(setup, pool=calm)) as attempt:
-        water.freeze(attempt.world)
+    with in_still_water(setup) as attempt:
         if swim:
             attempt.finish(until)
         else:
             attempt.run_to_verdict()
         return staged(attempt, setup)
+
+
+def in_still_water(setup: Setup) -> Attempt:
+    """Start an attempt whose water loads the diver as usual, but does not move."""
+    calm = setup.pool.model_copy(update={"agitation": 0.0, "column_size": 0.25})
+    attempt = Attempt(replace(setup, pool=calm))
+    water.freeze(attempt.world)
+    return attempt
 
 
 def record_of(attempt: Attempt) -> Motion:
@@ -52,7 +58,7 @@ def report_of(attempt: Attempt) -> Report | None:
     if metrics is None:
         return None
     splash, pool = attempt.splash.litres, water.report(attempt.water)
-    verdict, degree = judge(metrics, dive.number, splash), difficulty(dive.number, dive.place)
+    verdict, degree = judge(metrics, dive.number), difficulty(dive.number, dive.place)
     board = None
     if attempt.board:
         deepest = float(attempt.motion().channels["deflection"].values.max())
@@ -72,7 +78,10 @@ def report_of(attempt: Attempt) -> Report | None:
         hurdle_speed=metrics.hurdle_speed,
         angular_momentum=metrics.angular_momentum,
         drift_correction=float(attempt.articulation.bodies.momentum["correction"][0]),
+        flight_time=metrics.entry_time - metrics.takeoff_time,
         entry_angle=metrics.entry_angle,
+        finish_angle=metrics.finish_angle,
+        hits=list(metrics.hits),
         peak_torque_share=float(attempt.articulation.effort[0]),
         states=[StateStart(event.name, event.time) for event in events if event.kind == "state"],
         marks=list(verdict.marks),
@@ -106,9 +115,10 @@ def staged(attempt: Attempt, setup: Setup) -> Motion:
 def _failure(attempt: Attempt) -> list[Event]:
     """An event that says why the dive failed, if it did. It is at the start, so no cut loses it."""
     dive, metrics = attempt.setup.dive, attempt.sense_log.metrics()
-    why: str | None = "There was no flight to the water."
+    struck = "".join(f"{hit}. " for hit in attempt.sense_log.hits.found.values())
+    why: str | None = f"{struck}There was no flight to the water."
     if metrics:
-        why = judge(metrics, dive.number, attempt.splash.litres).failed
+        why = judge(metrics, dive.number).failed
     sentence = f"{dive.number} from {dive.place} failed. {why}"
     return [Event(0.0, FAILED, sentence, attempt.setup.diver_name)] if why else []
 

@@ -9,6 +9,7 @@ from divesim.engine.runtime.errors import BadInput, printable
 from divesim.game.apparatus.place import place_named
 from divesim.game.rules.difficulty import not_listed
 from divesim.game.rules.judging import Deduction, over_or_short
+from divesim.game.rules.metrics import Hit
 from divesim.game.rules.number import DiveNumber
 
 
@@ -49,7 +50,10 @@ class Report:
     hurdle_speed: float  # m/s downward on landing from the hurdle; 0 in a standing dive
     angular_momentum: float  # kg m²/s, in flight
     drift_correction: float  # kg m²/s, added up
-    entry_angle: float  # degrees past vertical; negative is short
+    flight_time: float  # s
+    entry_angle: float  # degrees past vertical at the first touch; negative is short
+    finish_angle: float  # the same for the shins as they go under or, feet first, the chest
+    hits: list[Hit]
     peak_torque_share: float  # of that joint's limit
     states: list[StateStart]
     marks: list[float]
@@ -63,6 +67,7 @@ class Report:
         """Give the plain data that `simulate --json` prints, and that a recording holds."""
         data = {"from" if key == "place" else key: value for key, value in asdict(self).items()}
         data["deductions"] = [each._asdict() for each in self.deductions]
+        data["hits"] = [each._asdict() for each in self.hits]
         if not self.board:
             del data["board"]
         return data
@@ -81,10 +86,13 @@ class Report:
             f"(drift corrections add up to {self.drift_correction:.1f})",
             "Peak torque": f"{self.peak_torque_share:.0%} of the joint's limit",
             "States": ", ".join(f"{state.name} {state.start:.2f} s" for state in self.states),
-            "Entry": over_or_short(self.entry_angle, 1),
+            "Entry": f"{over_or_short(self.entry_angle, 1)} at the first touch, "
+            f"and {over_or_short(self.finish_angle, 1)} at the finish",
             "Splash": f"{water.splash_litres:.0f} litres, {water.peak_particles:,} drops at most",
             "Marks": " ".join(f"{mark:g}" for mark in self.marks),
         }
+        if self.hits:
+            rows["Hits"] = " ".join(f"{hit}." for hit in self.hits)
         if board := self.board:
             rows["Board"] = f"fulcrum {board.fulcrum:g}, pressed {board.deflection:.2f} m"
         if degree:

@@ -6,8 +6,9 @@ import esper
 import numpy as np
 
 from divesim.engine.ecs.bodies import Figure, Hull
-from divesim.engine.ecs.schedule import Stage, World
-from divesim.engine.math.arrays import Floats
+from divesim.engine.ecs.schedule import STEP, Stage, World
+from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.physics.articulation import Articulation
 from divesim.engine.water.bubbles import Bubbles, BubbleSystem, drift, entrain
 from divesim.engine.water.fluid import (
     COLUMN_STEP,
@@ -17,7 +18,7 @@ from divesim.engine.water.fluid import (
     quick_grid,
     tap,
 )
-from divesim.engine.water.immersion import ImmersionSystem
+from divesim.engine.water.immersion import ImmersionSystem, immerse_copies
 from divesim.engine.water.particles import Particles, ParticleSystem, fly, throw
 from divesim.engine.water.snapshot import Snapshot
 from divesim.game.apparatus.pool import Pool
@@ -27,6 +28,7 @@ from divesim.game.athlete.joints import SEGMENTS
 MOST_DROPS = 65_536  # a flat landing throws about 36,000
 MOST_BUBBLES = 16_384
 HELD_BREATH = 0.07e-3  # m³ for each kg of diver, beyond what a cadaver's chest holds
+NEAR = 0.12  # m over the water; the senses are a step behind, in which a limb can fall that far
 SPLASH_TIME = 1.5  # s from the entry, by which the crown and the jet have been thrown
 SPLASH_REACH = 3.0  # m from the entry
 # A click is about a football thrown in hard. Tuned by eye.
@@ -104,6 +106,12 @@ def hull(body: Body) -> Hull:
     volume = body.volume.copy()
     volume[SEGMENTS.index("chest")] += HELD_BREATH * body.mass.sum()
     return Hull(body.radii, volume, body.mass, body.inertia, np.zeros((len(SEGMENTS), 6)))
+
+
+def load_copies(ids: Ints, copies: Articulation, shape: Hull, lowest: Floats) -> None:
+    """Put the water's load on those of a batch's copies whose `lowest` point has reached it."""
+    if len(near := ids[lowest[ids] <= NEAR]):
+        immerse_copies(near, *copies.poses(near), shape, copies.bodies.load, STEP)
 
 
 def splash_at(entity: int, x: float, y: float) -> None:

@@ -10,11 +10,15 @@ from pathlib import Path
 from divesim.engine.runtime.errors import BadInput, Failure
 from divesim.engine.runtime.progress import progress_bar
 from divesim.game.apparatus.pool import Pool
-from divesim.game.athlete.diver import Diver
+from divesim.game.athlete.diver import BUILD, Diver
 from divesim.game.content import BUILT_IN, folders
 from divesim.game.content.reader import read
 from divesim.game.dives.dive import Build, Dive
 from divesim.game.dives.writer import write_dive
+from divesim.game.rules.judging import judge
+from divesim.game.simulation.attempt import Setup
+from divesim.game.simulation.record import in_still_water
+from divesim.game.solver.edits import original_of, with_edits
 from divesim.game.solver.objective import Objective
 from divesim.game.solver.solve import Solution, Technique, solve
 
@@ -60,6 +64,11 @@ def ready(
     """
     if dive.suits(diver, pool):
         return dive
+    if original := original_of(dive, shipped().values()):
+        edited = with_edits(ready(original, diver, pool, progress), original, dive)
+        # Edits that leave the dive whole for their author must leave it whole for others.
+        if _performs(edited, diver, pool) or not _performs(dive, _author(dive), pool):
+            return edited
     path = _cache_path(dive, diver, pool)
     with suppress(BadInput):  # missing or damaged
         cached = read(path, Dive)
@@ -77,6 +86,19 @@ def ready(
     except Failure as error:
         log.warning("the technique will be solved again next time: %s", error)
     return solution.dive
+
+
+def _author(dive: Dive) -> Diver:
+    assert dive.solved_for
+    return Diver(**{name: getattr(dive.solved_for, name) for name in BUILD})
+
+
+def _performs(dive: Dive, diver: Diver, pool: Pool) -> bool:
+    """Return whether the judges would mark the dive, as it is written, rather than fail it."""
+    with in_still_water(Setup(dive, diver, "", pool)) as attempt:
+        attempt.run_to_verdict()
+        metrics = attempt.sense_log.metrics()
+    return bool(metrics and not judge(metrics, dive.number).failed)
 
 
 def _passes(objective: Objective, states: Technique) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from divesim.engine.ecs.schedule import STEP
 from divesim.engine.math.arrays import Floats
 from divesim.game.athlete.diver import Diver
 from divesim.game.athlete.muscles import SEX_STRENGTH
@@ -35,10 +36,10 @@ class Launch(NamedTuple):
     lightest: float  # body weights at least, in the crouch
 
 
-PLATFORM = Launch(up=(1.7, 2.8), out=1.6, roll=0.035, push=5, lightest=0.2)
+PLATFORM = Launch(up=(2.2, 3.1), out=1.6, roll=0.035, push=5, lightest=0.2)
 ARMSTAND = Launch(up=(-0.6, 2.8), out=2.0, roll=0.07, push=5, lightest=0.2)
-SPRINGBOARD = Launch(up=(3.6, 6.0), out=1.4, roll=0.22, push=6, lightest=0.08)
-RUNNING_PLATFORM = Launch(up=(1.5, 2.8), out=1.9, roll=0.08, push=6, lightest=-1)
+SPRINGBOARD = Launch(up=(4.15, 6.0), out=1.4, roll=0.22, push=6, lightest=0.08)
+RUNNING_PLATFORM = Launch(up=(2.3, 3.1), out=1.9, roll=0.08, push=6, lightest=-1)
 RUNNING_BOARD = Launch(up=(5.15, 5.9), out=1.4, roll=0.34, push=6.5, lightest=-1)
 
 
@@ -50,6 +51,7 @@ class Goal(NamedTuple):
     wanted: tuple[float, float]
     scale: float
     allowed: tuple[float, float] = (-ANY, ANY)  # outside this, the dive is not accepted
+    polish: bool = False  # whether it is one of the finer points, which take long to get right
 
     def guard(self) -> "Goal":
         """Return a steep second goal just inside `allowed`, so style never outweighs passing."""
@@ -76,6 +78,8 @@ def problem_of(bands: Sequence[Goal], tries: Tries, weight: float = 1.0) -> Prob
 def goals(metrics: Metrics, dive: Dive, diver: Diver) -> Iterator[Goal]:
     """Yield the goals for a dive's take-off, position and entry, with their measured values."""
     yield from _takeoff(metrics, dive, diver)
+    if not dive.number.armstand:
+        yield from (goal._replace(polish=True) for goal in _form(metrics, dive))
     if dive.runs:
         # Spin to spare means a long time stretched out, when the least tilt grows into a twist.
         spare = metrics.somersault_momentum - momentum_needed(dive, diver)
@@ -94,14 +98,17 @@ def waypoints(log: np.ndarray, dive: Dive, template: Template) -> Iterator[Goal]
     first = min(start_of(Role.CROUCH), len(log) - 1) if dive.runs else 0
     crouch = log[first : start_of(Role.TAKEOFF) + 1]
     yield Goal("{:.2f} body weights in the crouch", crouch["push"].min(), (lightest, ANY), 0.1)
-    if not number.armstand:
-        # Before a backward spin, the trunk may go on falling as the push begins.
-        stoop = max(crouch["turned"].max(), -log["turned"][first:].min())
-        yield Goal("a stoop of {:.0f}°", np.degrees(stoop), (0, 50), 8)
     if dive.runs:
         yield from _after_hurdle(
             crouch, log[min(start_of(Role.POSITION) + SETTLED, len(log) - 1)], dive
         )
+    if number.head_first:
+        # A diver reaches for the water last. Hands that meet early make a long, stiff fall.
+        reaching = STEP * (int(np.argmax(log["lowest"] <= 0)) - start_of(Role.ENTRY))
+        yield Goal("a reach for the water of {:.2f} s", reaching, (0, 0.45), 0.15, polish=True)
+        if number.position in (Position.PIKE, Position.TUCK) and not number.half_twists:
+            coming_out = STEP * (start_of(Role.ENTRY) - start_of(Role.COME_OUT))
+            yield Goal("{:.2f} s to come out", coming_out, (0.1, ANY), 0.08, polish=True)
     for role in (Role.POSITION, Role.ENTRY) if number.half_twists else ():
         then = log[min(start_of(role) + 10, len(log) - 1)]
         stray = _stray_twist(np.degrees(then["twist"]), number)
@@ -148,11 +155,11 @@ def _takeoff(metrics: Metrics, dive: Dive, diver: Diver) -> Iterator[Goal]:
     out, _, up = metrics.takeoff_velocity
     launch = _launch(dive)
     (lowest, highest), roll = launch.up, launch.roll
-    if dive.runs:
+    if not dive.number.armstand:
         lowest *= min(vigour(diver) ** 2, 1)
     yield Goal("a jump of {:.2f} m/s out", out, (0.45, launch.out), 0.08, (0.25, 2.5))
-    allowed = (lowest - 1.5, highest + 0.7)
-    yield Goal("a jump of {:.2f} m/s up", up, (lowest, highest), 0.35, allowed)
+    allowed = (lowest - 2, 6.7 if dive.place.springboard else 3.5)
+    yield Goal("a jump of {:.2f} m/s up", up, (lowest, highest), 0.1, allowed, polish=True)
     # Left free, a search finds whips and falls that spin faster than any person leaves a platform.
     scaled = metrics.angular_momentum / size(diver)
     yield Goal("an inhuman spin ({:.0f} kg m²/s at 65 kg)", scaled, (0, 75), 2.5, (0, 92))
@@ -169,11 +176,24 @@ def _takeoff(metrics: Metrics, dive: Dive, diver: Diver) -> Iterator[Goal]:
     yield Goal("the body {:.2f} m from the edge", body, (0.18, ANY), 0.03, (0.04, ANY))
 
 
+def _form(metrics: Metrics, dive: Dive) -> Iterator[Goal]:
+    """Yield what a coach wants of a take-off from the feet. None of it is needed to pass."""
+    backward, springboard = spin(dive.number) < 0, dive.place.springboard
+    crouch = (40, 78) if dive.runs and not springboard else (62, 98)
+    yield Goal("knees bent {:.0f}° in the crouch", metrics.crouch, crouch, 3)
+    yield Goal("a stoop of {:.0f}°", metrics.stoop, (0, 39), 3.5)
+    yield Goal("a lean of {:.0f}° back", metrics.lean_back, (-ANY, 10), 3)
+    yield Goal("toes pointed {:.0f}° at the take-off", metrics.takeoff_toes, (28, ANY), 6)
+    knee = metrics.takeoff_knee
+    yield Goal("knees bent {:.0f}° at the take-off", knee, (0, 36 if backward else 17), 5)
+    yield Goal("a reach of {:.2f} m", metrics.reach, (0.25, ANY), 0.06)
+    if backward or springboard:
+        yield Goal("a backswing of {:.2f} m", metrics.backswing, (0.22, ANY), 0.05)
+
+
 def _after_hurdle(crouch: np.ndarray, in_position: np.record, dive: Dive) -> Iterator[Goal]:
     back = -np.degrees(crouch["turned"] * dive.number.direction).min()
     yield Goal("a lean of {:.0f}° back", back, (-ANY, 5), 4)
-    knees, most = np.degrees(crouch["knees"].max()), 120 if dive.place.springboard else 92
-    yield Goal("knees bent {:.0f}° in the crouch", knees, (0, most), 4)
     if not dive.number.half_twists:
         # A wobble that happens to end square does so only for this very take-off.
         roll, _, turn = in_position["momentum"] @ in_position["pelvis"]
@@ -184,24 +204,35 @@ def _after_hurdle(crouch: np.ndarray, in_position: np.record, dive: Dive) -> Ite
 def _position(metrics: Metrics, number: DiveNumber) -> Iterator[Goal]:
     if number.position is Position.STRAIGHT:
         yield Goal("hips bent {:.0f}°", metrics.fold, (0, 40), 5, (0, 58))
+        if not number.half_twists:
+            yield Goal("a dish of {:.0f}°", metrics.dish, (-ANY, 18), 4)
     else:
-        yield Goal("an opening {:.2f} s before the water", metrics.lined_up, (0.25, ANY), 0.06)
+        yield Goal("an opening {:.2f} s before the water", metrics.lined_up, (0.15, ANY), 0.08)
+        out = Goal("a come-out {:.2f} s before the water", metrics.come_out, (0.24, ANY), 0.05)
+        yield out
+        if number.half_somersaults >= 4 and not number.half_twists:
+            # With spin to spare, a search opens early and turns half a somersault stretched out.
+            yield out._replace(wanted=(0, 0.6), scale=0.1, polish=True)
     if number.position in (Position.PIKE, Position.TUCK):
         yield Goal("hips folded {:.0f}°", metrics.fold, (140, ANY), 10)
         yield Goal("the position held for {:.2f} s", metrics.held, (0.14, ANY), 0.03, (0.06, ANY))
     if number.position is not Position.TUCK:
         yield Goal("knees bent {:.0f}°", metrics.knee_bend, (0, 15), 5, (0, 28))
-    yield Goal("feet {:.2f} m apart", metrics.feet_apart, (0, 0.24), 0.05, (0, 0.4))
+    yield Goal("feet {:.2f} m apart", metrics.feet_apart, (0, 0.19), 0.04, (0, 0.4), polish=True)
     if number.flying:
         least = 180 if number.half_somersaults > 2 else 90
         yield Goal("{:.0f}° flown straight", metrics.flown, (least + 5, ANY), 5, (least - 10, ANY))
 
 
 def _entry(metrics: Metrics, number: DiveNumber, runs: bool) -> Iterator[Goal]:
-    # A body that turns away from its path goes on to slap its legs, unless it is a little short.
-    aim = (-5, -2.5) if number.head_first and number.direction > 0 else (-2, 2)
-    yield Goal("an entry {:+.0f}° from vertical", metrics.entry_angle, aim, 3, (-18, 18))
-    yield Goal("hips bent {:.0f}° at the entry", metrics.entry_hip, (0, 10), 5, (0, 32))
+    # A diver who is still turning touches short, so as to be vertical as the legs go in.
+    yield Goal("an entry {:+.0f}° from vertical", metrics.entry_angle, (-33, 0), 3, (-43, 18))
+    middle, last = ("thighs", "shins") if number.head_first else ("hips", "a chest")
+    yield Goal(middle + " {:+.0f}° off at the surface", metrics.middle_angle, (-10, 10), 3.5)
+    yield Goal(last + " {:+.0f}° off at the surface", metrics.finish_angle, (-5, 5), 3)
+    yield Goal("a hole {:.2f} m long", metrics.hole, (0, 0.4), 0.05)
+    yield Goal("knees bent {:.0f}° above the surface", metrics.middle_knee, (0, 12), 6)
+    yield Goal("hips bent {:.0f}° at the entry", metrics.entry_hip, (0, 22), 5, (0, 45))
     yield Goal("knees bent {:.0f}° at the entry", metrics.entry_knee, (0, 5), 3, (0, 13))
     yield Goal(
         "feet {:.2f} m apart at the entry", metrics.entry_feet_apart, (0, 0.17), 0.04, (0, 0.24)
@@ -209,13 +240,14 @@ def _entry(metrics: Metrics, number: DiveNumber, runs: bool) -> Iterator[Goal]:
     lead, least = -metrics.entry_hands, 0.3 if number.head_first else 0.5
     yield Goal("hands {:.2f} m ahead of the head", lead, (least, ANY), 0.06, (0.05, ANY))
     if number.head_first:
-        yield Goal("hands {:.2f} m apart", metrics.entry_hands_apart, (0, 0.25), 0.15)
+        yield Goal("hands {:.2f} m apart", metrics.entry_hands_apart, (0, 0.058), 0.03)
     if number.half_twists or runs:
         stray = _stray_twist(360 * metrics.twists, number)
         yield Goal("a twist {:+.0f}° off", stray, (-3, 3), 5, (-23, 23))
         rate = metrics.entry_twist_rate
         yield Goal("a twist of {:.0f}°/s at the entry", rate, (-30, 30), 50, (-330, 330))
         yield Goal("a sideways tilt of {:.0f}°", metrics.entry_tilt, (-4, 4), 3, (-11, 11))
+        yield Goal(last + " {:.0f}° aside at the surface", metrics.finish_tilt, (-6, 6), 4)
 
 
 def _stray_twist(degrees: float, number: DiveNumber) -> float:

@@ -11,7 +11,7 @@ from divesim.game.dives.dive import Dive
 from divesim.game.dives.technique import Role
 from divesim.game.rules.number import Group
 from divesim.game.solver.estimate import momentum_needed
-from divesim.game.solver.template import Template, spin
+from divesim.game.solver.template import Template, entry_spin, spin
 
 TAKEOFF_ROLES = (Role.ROCK, Role.RISE, Role.CROUCH, Role.PRESS, Role.TAKEOFF)
 WHOLE, TAKEOFFS, FLIGHTS = 6, 4, 3  # how many neighbours of each kind are tried
@@ -43,6 +43,7 @@ def starts(template: Template, dive: Dive, diver: Diver, solved: Sequence[Dive])
             + 0.3 * twists
             + 1.5 * (twists % 2)
             + 1.5 * (spin(theirs) != spin(number)) * bool(number.half_twists)
+            + 0.7 * (entry_spin(theirs) != entry_spin(number))
             + 0.5 * (theirs.group != number.group)
             + 0.7 * (theirs.position != number.position)
             + 0.7 * (theirs.head_first != number.head_first)

@@ -49,13 +49,17 @@ class Objective:
     def rollouts(self) -> int:
         return sum(each.rollouts for each in self._by_mass.values())
 
-    def problem(self, conditions: Sequence[Condition]) -> Problem:
-        """Build the problem of meeting the goals under all of these conditions."""
+    def problem(self, conditions: Sequence[Condition], lenience: float = 1.0) -> Problem:
+        """Build the problem of meeting the goals under all of these conditions.
+
+        The finer points may miss by `lenience` times as much, for the same cost.
+        """
         # Only the bands are wanted here, and they do not depend on what was measured.
         plain = self._goals(Metrics.blank(), np.zeros(1, SENSES))
         guarded = [index for index, goal in enumerate(plain) if goal.allowed != (-ANY, ANY)]
         columns = [*range(len(plain)), *guarded]
-        bands = plain + [plain[index].guard() for index in guarded]
+        bands = [x._replace(scale=x.scale * lenience) if x.polish else x for x in plain]
+        bands += [plain[index].guard() for index in guarded]
 
         def under(condition: Condition, points: Floats) -> Iterator[list[float]]:
             for log in self._run(self.template.techniques(points), condition, solid=False):

@@ -11,6 +11,8 @@ from divesim.game.control.rig import Rig
 from divesim.game.control.senses import SENSES
 from divesim.game.dives.technique import Role, State
 from divesim.game.rules.number import DiveNumber
+from divesim.game.simulation.measuring import PASSAGE
+from divesim.game.simulation.water import hull, load_copies
 
 LONGEST = 4.5  # s from the settled states; a rollout that is still dry by then has fallen over
 DEEPEST_PRESS = 1.1  # m; an approach that goes lower has left the board
@@ -31,6 +33,7 @@ class Rollouts:
         self._controller = controller = Controller(rig, number, states, copies)
         self._body = body = rig.articulated(controller.start, copies)
         self._memory = (*controller.memory, *body.memory)
+        self._hull = hull(rig.body)
         self._floor = rig.level - DEEPEST_PRESS
         # From this state on, being in the air is the flight and not the hurdle.
         self._launch = [state.role for state in states].index(Role.TAKEOFF)
@@ -76,9 +79,13 @@ class Rollouts:
         for step in range(self._first, len(log)):
             body.step(ids)
             controller.observe(ids, bodies)
+            load_copies(ids, body, self._hull, lowest)
             progress = controller.progress[:1].copy()
             controller.act(ids, bodies, joints)
-            over = lowest <= 0 if until is None else (state >= until) | (lowest <= self._floor)
+            if until is None:
+                over = (senses["highest"] <= 0) | (senses["wet"] >= PASSAGE)
+            else:
+                over = (state >= until) | (lowest <= self._floor)
             if len(waiting) and (state[0] != progress["state"][0] or over[0]):
                 due = (branch[waiting] <= state[0]) | over[0]
                 joining, waiting = waiting[due].astype(np.int32), waiting[~due]

@@ -23,6 +23,7 @@ from divesim.game.solver.search import LOST, descend, evolve, explore
 BUDGET = 9000  # rollouts, at an effort of 1
 GOOD = 1.5  # a cost at which no judge would mind what is left
 PATIENCE = 80  # rollouts after which twice that cost will do, and so on
+LENIENCE = 4  # toward the finer points of form, at an effort of 1
 FAR_BEYOND = 300  # degrees of somersault missing after a descent, at which a dive is given up
 HOPELESS = 90  # the same after exploring as well, over the number of starts tried
 SHORT_OF_SPIN = 0.95  # of the somersaults, under which a refusal says what spin it would take
@@ -53,19 +54,19 @@ def solve(
 ) -> Solution:
     """Search for a technique, starting from the nearest of the `solved` dives.
 
-    An `effort` above 1 multiplies the budget, and goes on with a long search where the usual one
-    gives up.
+    An `effort` above 1 multiplies the budget, weighs form more, and goes on with a long search
+    where the usual one gives up.
     """
     began = time.perf_counter()
     random = np.random.default_rng(seed)
     approach, spent = find_approach(dive, diver, pool, random) if dive.runs else ((), 0)
     objective = Objective(dive, diver, pool, approach)
-    search = _Search(objective, dive, diver, random, BUDGET * effort)
+    search = _Search(objective, dive, diver, random, effort)
     states: Technique = ()
     for point, cost in search.search(solved):
         search.note(point, cost)
         progress(objective.rollouts / search.budget)
-        states = search.verified(GOOD * (1 + objective.rollouts / PATIENCE))
+        states = search.verified(GOOD * (1 + objective.rollouts / (PATIENCE * effort)))
         if states or objective.rollouts >= search.budget:
             break
     states = states or search.verified(math.inf)
@@ -86,11 +87,12 @@ class _Search:
         dive: Dive,
         diver: Diver,
         random: np.random.Generator,
-        budget: int,
+        effort: int,
     ) -> None:
-        self.objective, self.budget = objective, budget
+        self.objective, self.budget = objective, BUDGET * effort
+        self._lenience = max(LENIENCE / effort, 1)
         self._dive, self._diver, self._random = dive, diver, random
-        self._problem = self.objective.problem([EXACT])
+        self._problem = self.objective.problem([EXACT], self._lenience)
         self._best, self._least = self.objective.template.guess, math.inf
         self._candidate, self._candidate_cost = self._best, math.inf  # the best not yet verified
         self._hardened = math.inf  # the cost of the last technique that could not be made robust
@@ -195,7 +197,7 @@ class _Search:
 
     def _harden(self, point: Floats, conditions: list[Condition]) -> Technique:
         """Search from a point for a technique that passes every upset. Empty if none is found."""
-        problem = self.objective.problem(conditions)
+        problem = self.objective.problem(conditions, self._lenience)
 
         def search() -> Steps:
             yield from itertools.islice(descend(problem, point, self._random), HARDENING)

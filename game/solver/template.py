@@ -28,6 +28,10 @@ class Parameter:
     def share(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
 
+    def write(self, table: Table, value: float) -> None:
+        """Set it in its state's table."""
+        _owner(table, self.path)[self.path[-1]] = value
+
 
 class Template:
     """A dive's states with their parameters left open.
@@ -65,7 +69,7 @@ class Template:
         for parameter, share in zip(self.parameters, point.tolist(), strict=True):
             span = parameter.high - parameter.low
             value = round(parameter.low + share * span, 1 if span > 10 else 3)
-            _owner(tables[self.index(parameter.role)], parameter.path)[parameter.path[-1]] = value
+            parameter.write(tables[self.index(parameter.role)], value)
         return tuple(State.model_validate(table) for table in tables)
 
     def fits(self, states: Sequence[State]) -> bool:
@@ -78,19 +82,32 @@ class Template:
 
     def point(self, states: Sequence[State], rest: Floats | None = None) -> Floats:
         """Read the parameters from these states, and any that they lack from `rest`."""
-        tables = {state.role: state.model_dump() for state in states}
         point = (self.guess if rest is None else rest).copy()
+        values = self.values(states)
         for index, parameter in enumerate(self.parameters):
-            if parameter.role in tables:
-                value = _owner(tables[parameter.role], parameter.path).get(parameter.path[-1])
-                if value is not None:
-                    point[index] = parameter.share(value)
+            if parameter in values:
+                point[index] = parameter.share(values[parameter])
         return point.clip(0, 1)
+
+    def values(self, states: Sequence[State]) -> dict[Parameter, float]:
+        """Read those of the parameters that these states give, whatever their ranges."""
+        tables = {state.role: state.model_dump() for state in states}
+        found = {
+            each: _owner(tables[each.role], each.path).get(each.path[-1])
+            for each in self.parameters
+            if each.role in tables
+        }
+        return {each: value for each, value in found.items() if value is not None}
 
 
 def spin(number: DiveNumber) -> int:
     """Return +1 if the diver feels the somersault as forward, and -1 if as backward."""
     return number.direction * number.facing * (-1 if number.armstand else 1)
+
+
+def entry_spin(number: DiveNumber) -> int:
+    """Return the spin that the diver feels at the entry, which each half twist reverses."""
+    return spin(number) * (-1) ** number.half_twists
 
 
 def traits(dive: Dive) -> set[str]:
@@ -103,6 +120,7 @@ def traits(dive: Dive) -> set[str]:
         "askew": dive.runs or number.half_twists > 0,
         "flying": number.flying,
         "long flying": number.flying and number.half_somersaults > 2,
+        "plain": number.half_somersaults == 1 and not (number.half_twists or number.armstand),
         "twisting": number.half_twists > 0,
         "odd twist": number.half_twists % 2 == 1,
     }
@@ -111,6 +129,7 @@ def traits(dive: Dive) -> set[str]:
         number.position.name.lower(),
         "armstand" if number.armstand else "standing",
         "forward spin" if spin(number) > 0 else "backward spin",
+        "forward entry" if entry_spin(number) > 0 else "backward entry",
         "head first" if number.head_first else "feet first",
     }
 

@@ -8,11 +8,11 @@ from divesim.engine.math.arrays import Floats, in_pairs
 from divesim.engine.math.colours import rgb
 from divesim.engine.scene import Mesh
 from divesim.engine.scene.shapes import band, merge, pictured, tiled
-from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.pool import DECK_LEVEL, Pool
 from divesim.game.venue import outdoors
 from divesim.game.venue.deck import outline
 from divesim.game.venue.paintings import scenery
-from divesim.game.venue.palette import DECK_LEVEL, LEVEL, PAINTED, Z
+from divesim.game.venue.palette import LEVEL, PAINTED, Z
 from divesim.game.venue.plan import Plan
 
 FAR_SHORE = 900.0  # m away

@@ -9,9 +9,9 @@ from divesim.engine.math.arrays import Floats, in_pairs
 from divesim.engine.math.colours import rgb
 from divesim.engine.scene import Mesh
 from divesim.engine.scene.shapes import band, box, card, merge, placed, quads, smooth, tiled, tube
-from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.pool import DECK_LEVEL, Pool
 from divesim.game.venue.paintings import people
-from divesim.game.venue.palette import DECK_LEVEL, LEVEL, STEEL, WHITE, X, Z
+from divesim.game.venue.palette import LEVEL, STEEL, WHITE, X, Z
 from divesim.game.venue.plan import Plan
 from divesim.game.venue.rails import SIDES
 

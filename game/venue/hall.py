@@ -11,11 +11,11 @@ from divesim.engine.math.arrays import Floats
 from divesim.engine.math.colours import rgb
 from divesim.engine.scene import Mesh
 from divesim.engine.scene.shapes import band, box, card, merge, pictured, quads, reverse
-from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.pool import DECK_LEVEL, Pool
 from divesim.game.venue import scoreboard
 from divesim.game.venue.deck import outline
 from divesim.game.venue.paintings import interior
-from divesim.game.venue.palette import DECK_LEVEL, LAMP, PAINTED, X, Z
+from divesim.game.venue.palette import LAMP, PAINTED, X, Z
 from divesim.game.venue.plan import Plan
 from divesim.game.venue.stands import bowl_of
 

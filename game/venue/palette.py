@@ -4,7 +4,6 @@ import numpy as np
 
 from divesim.engine.math.colours import rgb
 
-DECK_LEVEL = 0.2  # m above the water
 X, Y, Z = np.eye(3)
 LEVEL = X + Y  # multiplying a point by this drops it to the water's level
 

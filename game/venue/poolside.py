@@ -12,12 +12,11 @@ from divesim.engine.scene import Basin, Lighting, Mesh, bending
 from divesim.engine.scene.shapes import merge, placed
 from divesim.engine.water.fluid import FluidColumns
 from divesim.game.apparatus.place import Place
-from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.pool import DECK_LEVEL, Pool
 from divesim.game.apparatus.springboard import Springboard
 from divesim.game.venue import coast, deck, hall, park, springboards, stands, tower
 from divesim.game.venue.light import lighting
 from divesim.game.venue.paintings import signs
-from divesim.game.venue.palette import DECK_LEVEL
 from divesim.game.venue.plan import LiveBoard, plan_of
 
 POOL_TILE = 0.25  # m

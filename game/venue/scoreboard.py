@@ -7,10 +7,10 @@ import numpy as np
 from divesim.engine.math.colours import rgb
 from divesim.engine.scene import Mesh
 from divesim.engine.scene.shapes import box, card, merge
-from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.pool import DECK_LEVEL, Pool
 from divesim.game.venue.light import in_the_stands
 from divesim.game.venue.paintings import signs
-from divesim.game.venue.palette import DECK_LEVEL, PAINTED
+from divesim.game.venue.palette import PAINTED
 from divesim.game.venue.plan import Plan
 
 SCREEN = (8.0, 4.5)  # m

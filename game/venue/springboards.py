@@ -10,9 +10,9 @@ from divesim.engine.scene import Mesh
 from divesim.engine.scene.shapes import band, box, merge, placed, quads, smooth, tube
 from divesim.game.apparatus.board import Board
 from divesim.game.apparatus.place import PLACES, Place
-from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.pool import DECK_LEVEL, Pool
 from divesim.game.apparatus.springboard import MIDDLE, THICKNESS, WIDTH, fulcrum_place
-from divesim.game.venue.palette import DECK_LEVEL, STEEL, WHITE
+from divesim.game.venue.palette import STEEL, WHITE
 from divesim.game.venue.plan import Plan
 from divesim.game.venue.rails import SIDES, railing
 

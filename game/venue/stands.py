@@ -13,10 +13,10 @@ from divesim.engine.math.arrays import Floats, in_pairs
 from divesim.engine.math.colours import rgb
 from divesim.engine.scene import Mesh
 from divesim.engine.scene.shapes import band, card, merge, quads, reverse, unit
-from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.pool import DECK_LEVEL, Pool
 from divesim.game.venue.light import in_the_stands
 from divesim.game.venue.paintings import people, signs
-from divesim.game.venue.palette import DECK_LEVEL, LEVEL, PAINTED, Z
+from divesim.game.venue.palette import LEVEL, PAINTED, Z
 from divesim.game.venue.plan import Plan
 
 TREAD, RISER = 0.85, 0.48  # m

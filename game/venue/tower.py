@@ -11,9 +11,8 @@ from divesim.engine.math.colours import rgb
 from divesim.engine.scene import Mesh
 from divesim.engine.scene.shapes import band, box, card, merge, placed, quads, smooth, tiled
 from divesim.game.apparatus.place import PLACES, Place
-from divesim.game.apparatus.pool import Pool
+from divesim.game.apparatus.pool import DECK_LEVEL, Pool
 from divesim.game.venue.paintings import signs
-from divesim.game.venue.palette import DECK_LEVEL
 from divesim.game.venue.plan import PLATFORMS, SIDE_OVERHANG, Plan
 from divesim.game.venue.rails import railing
 

@@ -3,7 +3,9 @@
 from imgui_bundle import ImVec2, imgui
 
 from divesim.engine.motion import Notes
+from divesim.engine.runtime.errors import printable
 from divesim.game.rules.judging import over_or_short
+from divesim.game.rules.metrics import Hit
 from divesim.game.rules.scoring import counted, counting
 from divesim.game.simulation.report import difficulty_in_words
 from divesim.game.window import theme, widgets
@@ -61,10 +63,13 @@ def figures(report: Notes) -> None:
         imgui.text_disabled(label)
         widgets.to_the_right(imgui.calc_text_size(text).x)
         imgui.text(text)
+    for hit in report.get("hits", ()):
+        widgets.note(printable(f"{Hit(hit['time'], hit['segment'], hit['what'])}."), theme.RED)
 
 
 def _entry(report: Notes) -> str:
-    return over_or_short(report["entry_angle"], 1)
+    """Give the angle at which the entry finished. Older recordings have only the first touch."""
+    return over_or_short(report["finish_angle" if "finish_angle" in report else "entry_angle"], 1)
 
 
 def _sum(marks: list[float]) -> str:

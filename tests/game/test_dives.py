@@ -1,6 +1,9 @@
 """Every shipped dive obeys physics and is the dive that it says, judged from its poses alone."""
 
+import re
 import runpy
+import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,24 +14,25 @@ from divesim.game.apparatus.place import PLACES
 from divesim.game.athlete.joints import AXES, SEGMENTS
 from divesim.game.dives.library import Library
 from divesim.game.rules.number import Group, Position
-from divesim.game.simulation.attempt import Attempt, Setup
+from divesim.game.simulation.attempt import Setup
+from divesim.game.simulation.measuring import PASSAGE
+from divesim.game.simulation.record import in_still_water
 from divesim.game.simulation.trace import write_trace
 from divesim.game.solver.cache import shipped
 from divesim.game.solver.objective import Objective
 
 SHIPPED = {f"{dive.number}-{dive.place}-{dive.approach_used}": dive for dive in shipped().values()}
+KNOWN_FAULTS = tomllib.loads(Path(__file__).with_name("known_faults.toml").read_text("utf-8"))
 
 
 class Flown:
-    def __init__(self, dive):
-        library = Library()
+    def __init__(self, name):
+        self.name, dive, library = name, SHIPPED[name], Library()
         self.dive, self.diver, self.pool = dive, library.diver(), library.pool()
-        still = self.pool.model_copy(
-            update={"agitation": 0}
-        )  # quicker, and the same until the entry
-        with Attempt(Setup(dive, self.diver, "default", still)) as attempt:
-            while attempt.sense_log.wet_since is None and not attempt.finished:
+        with in_still_water(Setup(dive, self.diver, "default", self.pool)) as attempt:
+            while attempt.swimmer.wet < PASSAGE and not attempt.finished:
                 attempt.world.step()
+            self.hits = attempt.sense_log.metrics().hits
             self.motion, self.body = attempt.motion(), attempt.body
             self.limits = attempt.control.muscles["limit"]
         (performer,) = self.motion.performers
@@ -62,7 +66,7 @@ class Flown:
 
 @pytest.fixture(scope="module", params=SHIPPED)
 def flown(request):
-    return Flown(SHIPPED[request.param])
+    return Flown(request.param)
 
 
 def test_the_flight_is_a_free_fall_with_constant_spin(flown):
@@ -90,7 +94,7 @@ def test_the_platform_gives_all_the_speed_and_no_joint_passes_its_limit(flown):
     assert (torque >= -flown.limits[:, 0]).all()
     assert (torque <= flown.limits[:, 1]).all()
     low, high = np.transpose([axis.range for axis in AXES])
-    angle = np.degrees(channels["joint_angle"].values)
+    angle = np.degrees(channels["joint_angle"].values[: flown.entry + 2])
     assert (angle > low - 12).all()  # the stops are soft, as ligaments are
     assert (angle < high + 12).all()
 
@@ -103,7 +107,9 @@ def test_it_is_the_dive_that_its_number_names(flown):
     assert round((pitch[-1] - pitch[0]) * number.direction / np.pi) == number.half_somersaults
     line = (flown.at("head") - (flown.at("foot_l") + flown.at("foot_r")) / 2)[flown.entry]
     assert (line[2] < 0) == number.head_first
-    assert abs(line[2]) / np.linalg.norm(line) > np.cos(np.radians(20))
+    past = np.degrees(np.arctan(line[0] / line[2])) * number.direction
+    assert -45 < past < 20  # a diver who is still turning touches the water short
+    assert not flown.hits
 
     twist = np.unwrap(np.arctan2(flown.axis("pelvis", 0)[:, 1], flown.axis("pelvis", 1)[:, 1]))
     assert np.degrees(abs(twist[-1] - twist[0])) == pytest.approx(180 * number.half_twists, abs=25)
@@ -127,6 +133,15 @@ def test_the_outside_referee_passes_it(flown, shared, tmp_path, capsys):
     referee = runpy.run_path(str(shared / "tools" / "referee.py"))["main"]
     failed = referee(tmp_path / "trace.npz", str(flown.dive.number), flown.dive.place.name)
     assert not failed, capsys.readouterr().out
+
+
+def test_the_outside_coach_finds_no_new_fault(flown, shared, tmp_path, capsys, monkeypatch):
+    write_trace(tmp_path / "trace.npz", flown.motion, flown.body)
+    monkeypatch.syspath_prepend(shared / "tools")
+    coach = runpy.run_path(str(shared / "tools" / "coach.py"))["main"]
+    coach(tmp_path / "trace.npz", str(flown.dive.number), flown.dive.place.name)
+    faults = re.findall(r"(?m)^FAIL ([^:]+):", capsys.readouterr().out)
+    assert set(faults) <= set(KNOWN_FAULTS.get(flown.name, ()))
 
 
 def test_the_shipped_dives_cover_every_group_position_and_place():

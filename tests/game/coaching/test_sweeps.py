@@ -4,6 +4,7 @@ import json
 import numpy as np
 import pytest
 
+from divesim import load
 from divesim.engine.ecs.schedule import GRAVITY
 from divesim.game.apparatus.place import PLACES
 from divesim.game.coaching import advice, jump, planar, sweeps
@@ -49,7 +50,11 @@ def test_a_jump_is_measured_as_simulate_does_and_retiming_raises_it(divesim):
     before = takeoff.jump(takeoff.first_timing)
     report = json.loads(divesim("simulate", "101A-3m-standing", "--json").out)
     assert before.speed == pytest.approx(report["takeoff_velocity"][2], abs=0.01)
-    assert before.depth == pytest.approx(report["board"]["deflection"], abs=0.03)
+    # The toes are behind the tip, so they sink less. A foot's centre is 4 cm over its sole.
+    (diver,) = load("101A-3m-standing").performers
+    foot = diver.position[:800, diver.skeleton.names.index("foot_l"), 2]
+    assert before.depth == pytest.approx(3.04 - foot.min(), abs=0.02)
+    assert before.depth < report["board"]["deflection"]
     after = takeoff.jump(takeoff.improved(takeoff.first_timing, np.random.default_rng(0)))
     assert after.height > before.height and not after.faults
 

@@ -83,6 +83,9 @@ def test_a_mistimed_hurdle_is_a_poor_dive_and_no_explosion(divesim, tmp_path, st
     )
     result = divesim("simulate", file, "--json")
     assert "unstable" not in result.err
+    if not result.out:  # he fell beside the board, and never reached the water
+        assert result.status == 1 and "hit the" in result.err
+        return
     report = json.loads(result.out)
     assert report["score"] < run(divesim, "107B-3m")["score"] - 10
     assert report["peak_torque_share"] <= 1

@@ -66,9 +66,9 @@ def test_without_gymnasium_the_error_names_the_extra():
 @pytest.mark.parametrize(
     ("dive", "keywords"),
     [
-        ("307C-10m", {}),
+        ("207C-10m", EXACT),
         ("103B-3m-standing", {}),
-        ("611A-10m", {}),
+        ("611A-10m", EXACT),
         ("103B-3m", EXACT),
         ("107B-10m", EXACT),
     ],
@@ -147,7 +147,7 @@ def test_a_failed_dive_earns_less_than_any_mark_but_more_as_it_comes_nearer(foll
 
 
 def test_a_diver_who_stays_on_the_platform_runs_out_of_time():
-    reward, truncated, info = play(started(), lambda: STILL)
+    reward, truncated, info = play(started("107B-10m"), lambda: STILL)
     assert (reward, truncated) == (0, True) and "in time" in info["why"]
 
 

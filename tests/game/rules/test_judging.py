@@ -3,8 +3,8 @@ from statistics import mean
 
 import pytest
 
-from divesim.game.rules.judging import CLEAN_SPLASH, judge
-from divesim.game.rules.metrics import Metrics
+from divesim.game.rules.judging import judge
+from divesim.game.rules.metrics import Hit, Metrics
 from divesim.game.rules.number import DiveNumber
 from divesim.game.rules.scoring import total
 
@@ -21,6 +21,14 @@ CLEAN = Metrics(
     stray_torque=0.01,
     snag=0,
     peak_push=3.5,
+    crouch=90,
+    stoop=35,
+    lean_back=5,
+    backswing=0.3,
+    reach=0.3,
+    takeoff_toes=10,
+    takeoff_knee=20,
+    hurdle_knee=0,
     rise=0.18,
     head_clearance=0.6,
     clearance=0.3,
@@ -29,11 +37,20 @@ CLEAN = Metrics(
     twists=0,
     fold=145,
     knee_bend=140,
+    dish=80,
+    toes=55,
+    closing=0.3,
+    come_out=0.17,
     held=0.9,
     flown=40,
     feet_apart=0.15,
     lined_up=0.15,
-    entry_angle=-5,
+    entry_angle=-15,
+    middle_angle=-2,
+    finish_angle=5,
+    finish_tilt=0,
+    middle_knee=4,
+    hole=0.4,
     entry_twist=1,
     entry_twist_rate=0,
     entry_tilt=0,
@@ -45,8 +62,8 @@ CLEAN = Metrics(
 )
 
 
-def verdict(number="307C", splash=1.5 * CLEAN_SPLASH, seed=0, **changes):
-    return judge(replace(CLEAN, **changes), DiveNumber.parse(number), splash, seed)
+def verdict(number="307C", seed=0, **changes):
+    return judge(replace(CLEAN, **changes), DiveNumber.parse(number), seed)
 
 
 def cost(verdict, what):
@@ -61,8 +78,8 @@ def test_a_clean_dive_is_very_good_and_the_panel_nearly_agrees():
 
 
 def test_the_deductions_account_for_the_marks():
-    lost = [deduction.points for deduction in verdict(entry_angle=20).deductions]
-    marks = [mark for seed in range(100) for mark in verdict(entry_angle=20, seed=seed).marks]
+    lost = [deduction.points for deduction in verdict(finish_angle=20).deductions]
+    marks = [mark for seed in range(100) for mark in verdict(finish_angle=20, seed=seed).marks]
     assert mean(marks) == pytest.approx(10 - sum(lost), abs=0.05)
     assert lost == sorted(lost, reverse=True)
 
@@ -76,11 +93,19 @@ def test_the_deductions_account_for_the_marks():
         ({"clearance": 0.01}, "distance", "0.01 m"),
         ({"fold": 105}, "position", "105°"),
         ({"feet_apart": 0.5}, "position", "0.50 m"),
-        ({"entry_angle": -25}, "entry angle", "25° short"),
+        ({"toes": -20}, "position", "-20°"),
+        ({"come_out": 0.02}, "position", "0.02 s"),
+        ({"stoop": 75}, "approach", "75°"),
+        ({"hurdle_knee": 80, "crouch": 120}, "approach", "80°"),
+        ({"finish_angle": -25}, "entry angle", "25° short"),
+        ({"finish_angle": 25}, "entry angle", "25° over"),
+        ({"middle_angle": 32}, "entry angle", "thighs went in 32° over"),
         ({"entry_angle": 25}, "entry angle", "25° over"),
+        ({"entry_angle": -55}, "entry angle", "55° short"),
+        ({"finish_tilt": -25}, "entry angle", "25° aside"),
         ({"entry_twist": -40}, "twist", "40° short"),
         ({"entry_knee": 45}, "entry form", "45°"),
-        ({"splash": 5000}, "splash", "5000 litres"),
+        ({"hole": 1.1}, "splash", "1.10 m"),
     ],
 )
 def test_each_fault_costs_points_and_is_reported_with_its_figure(changes, what, figure):
@@ -96,6 +121,8 @@ def test_each_fault_costs_points_and_is_reported_with_its_figure(changes, what, 
         ({"entry_twist": 90}, "twist"),
         ({"entry_angle": -170, "somersaults": 3.03}, "different dive"),
         ({"hop": 0.3}, "jumped twice"),
+        ({"hits": (Hit(2.0, "foot_l", "deck"),)}, "The left foot hit the deck at 2.00 s"),
+        ({"hits": (Hit(1.5, "head", "board"),), "entry_angle": -120}, "The head hit the board"),
     ],
 )
 def test_a_failed_dive_gets_no_points(changes, reason):
@@ -103,8 +130,17 @@ def test_a_failed_dive_gets_no_points(changes, reason):
     assert failed.marks == (0,) * 7 and reason in failed.failed
 
 
+@pytest.mark.parametrize("angle", [-30, 30, 38])
+def test_legs_that_go_in_30_degrees_off_are_a_plain_fault(angle):
+    assert 3 <= mean(verdict(finish_angle=angle).marks) <= 5.5
+
+
+def test_the_judges_ignore_a_hit_under_water():
+    assert verdict(hits=(Hit(3.0, "foot_l", "floor"),)) == verdict()
+
+
 def test_the_worst_completed_dive_is_not_failed():
-    worst = verdict(entry_twist=89, entry_angle=89, splash=5000)
+    worst = verdict(entry_twist=89, entry_angle=89, finish_angle=89)
     assert worst.marks == (0.5,) * 7 and worst.failed is None
 
 
@@ -115,6 +151,7 @@ def test_the_worst_completed_dive_is_not_failed():
         ("307A", {}, 2),
         ("307C", {"knee_bend": 5}, 2),
         ("307C", {"head_clearance": 0.15}, 2),
+        ("307C", {"hits": (Hit(1.5, "hand_r", "platform"),)}, 2),
         ("307C", {"entry_hands": 0.1}, 4.5),
         ("306C", {"entry_hands": 0.1}, 4.5),
         ("313C", {"flown": 120}, 4.5),

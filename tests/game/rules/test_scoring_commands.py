@@ -85,7 +85,7 @@ def test_an_assumed_height_is_named(divesim):
 
 
 def test_one_height_is_assumed_for_all_numbers(divesim):
-    assert "1m is assumed" in divesim("difficulty", "101C").err
+    assert "3m is assumed" in divesim("difficulty", "101C").err
     run = divesim("difficulty", "101C", "101B", "--json")
     assert json.loads(run.out) == {"101C": 1.4, "101B": 1.5}
     assert "10m is assumed" in run.err

@@ -8,6 +8,7 @@ from divesim.game.show import sounds
 from divesim.game.show.programme import caption_time
 from divesim.game.show.record import Record
 from divesim.game.show.scenes import LiveScene, ReplayScene
+from divesim.game.show.visit import CLEAN
 from divesim.game.simulation.attempt import Attempt
 
 
@@ -109,7 +110,7 @@ def visit(broadcast, record, late):
     run(broadcast, lambda: scene.until_state(scene.turn.opening + 1) < -late, 0.01)
     broadcast.press()
     run(broadcast, lambda: record.visitors > dives)
-    return scene.attempts[0].sense_log.metrics().entry_angle, max(slaps)
+    return scene.attempts[0].sense_log.metrics(), max(slaps)
 
 
 def test_a_visitor_opens_to_a_clean_entry_or_a_flop_and_the_show_resumes(on_air, programme):
@@ -118,7 +119,8 @@ def test_a_visitor_opens_to_a_clean_entry_or_a_flop_and_the_show_resumes(on_air,
     broadcast.press()
     clean, hiss = visit(broadcast, record, 0)
     flat, slap = visit(broadcast, record, -0.13)
-    assert abs(clean) < 10 and 60 < -flat < 120 and slap > 0.5 > 0.2 > hiss
+    assert abs(clean.finish_angle) < CLEAN and 60 < -flat.entry_angle < 120
+    assert slap > 0.5 > 0.2 > hiss
     assert record.visitors == 2 and record.best[0].visitor == 1 and record.best[0].score > 60
 
     left = broadcast.presenter.now

@@ -53,7 +53,7 @@ def test_no_dive_is_made_without_these_components(kind):
         attempt.world.advance(4)
         assert not attempt.motion().channels["joint_torque"].values.any()
         metrics = attempt.sense_log.metrics()
-    assert metrics is None or judge(metrics, attempt.setup.dive.number, 0).failed
+    assert metrics is None or judge(metrics, attempt.setup.dive.number).failed
 
 
 def test_a_joint_that_is_removed_goes_limp_and_the_others_work_on():

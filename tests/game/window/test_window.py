@@ -235,8 +235,8 @@ def test_the_caption_says_when_a_dive_failed(home):
         return ((red > 200) & (red - green > 80)).sum()
 
     (dives := home / "content" / "dives").mkdir(parents=True)
-    other = (BUILT_IN / "dives" / "405B-10m.toml").read_text("utf-8")
-    (dives / "403B-10m.toml").write_text(other.replace("405B", "403B"), "utf-8")
+    other = (BUILT_IN / "dives" / "201A-10m.toml").read_text("utf-8")
+    (dives / "403B-10m.toml").write_text(other.replace("201A", "403B"), "utf-8")
     (home / "settings").mkdir()
     (home / "settings" / "window.json").write_text(json.dumps({"size": SIZE}))
     with Desktop("--quality", "low") as desk:

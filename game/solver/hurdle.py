@@ -25,6 +25,8 @@ GOOD = 2.0  # a cost at which the take-off can make up for the rest
 PATIENCE = 150  # rollouts after which twice that cost will do
 BUDGET = 900  # rollouts
 SPREAD = 0.03  # of each parameter's range, where a descent has stalled
+USUAL_HEIGHT, USUAL_MASS = 1.7, 65  # m and kg, for which the drills' hurdle is tuned
+STAGE = 0.05  # m of height, at most, from one build on the way to the next
 
 
 class Arrival(NamedTuple):
@@ -41,12 +43,37 @@ ONTO_PLATFORM = Arrival(landing=(2.9, 3.3), run=(1.0, 1.3), behind=(0.15, 0.16),
 
 
 def find_approach(
-    dive: Dive, diver: Diver, pool: Pool, random: np.random.Generator
+    dive: Dive, diver: Diver, pool: Pool, solved: Sequence[Dive], random: np.random.Generator
 ) -> tuple[tuple[State, ...], int]:
-    """Search for the states up to the top of the hurdle. Return them and the rollouts used."""
+    """Search for the states up to the top of the hurdle. Return them and the rollouts used.
+
+    A hurdle for the usual build can trip a diver who is far from it, and a search learns nothing
+    from a fall. So builds on the way are solved first, each starting from the last.
+    """
+    alike = (x for x in (dive, *solved) if x.runs and x.place.kind == dive.place.kind)
+    known, spent = [(), *(each.states for each in alike)], 0
+    stages = math.ceil(abs(diver.height - USUAL_HEIGHT) / STAGE)
+    for share in np.arange(1, stages) / stages:
+        height = USUAL_HEIGHT + share * (diver.height - USUAL_HEIGHT)
+        mass = USUAL_MASS + share * (diver.mass - USUAL_MASS)
+        between = diver.model_copy(update={"height": float(height), "mass": float(mass)})
+        states, used = _search(dive, between, pool, known, random)
+        known, spent = [states, *known], spent + used
+    states, used = _search(dive, diver, pool, known, random)
+    return states, spent + used
+
+
+def _search(
+    dive: Dive,
+    diver: Diver,
+    pool: Pool,
+    known: Sequence[Sequence[State]],
+    random: np.random.Generator,
+) -> tuple[tuple[State, ...], int]:
     hurdle = Hurdle(dive, diver, build_rig(diver, dive, pool))
     problem, batch = hurdle.problem, hurdle.batch
-    points = np.array([hurdle.point(dive.states), hurdle.point(())])
+    distinct = {point.tobytes(): point for point in map(hurdle.point, known)}
+    points = np.array([*distinct.values()][:POPULATION])
     costs = problem.cost(problem.measure(points))
     best, least = points[costs.argmin()], costs.min()
     search = descend(problem, best, random)

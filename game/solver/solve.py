@@ -59,7 +59,7 @@ def solve(
     """
     began = time.perf_counter()
     random = np.random.default_rng(seed)
-    approach, spent = find_approach(dive, diver, pool, random) if dive.runs else ((), 0)
+    approach, spent = find_approach(dive, diver, pool, solved, random) if dive.runs else ((), 0)
     objective = Objective(dive, diver, pool, approach)
     search = _Search(objective, dive, diver, random, effort)
     states: Technique = ()

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
+Poses = tuple[Floats, Floats]  # positions and orientations
 
 
 def in_pairs(rows: ArrayLike) -> Floats:

@@ -14,7 +14,7 @@ from divesim.engine.ecs.bodies import (
     Skeleton,
 )
 from divesim.engine.ecs.schedule import GRAVITY, STEP
-from divesim.engine.math.arrays import Bools, Floats, Ints
+from divesim.engine.math.arrays import Bools, Floats, Ints, Poses
 from divesim.engine.physics import momentum
 from divesim.engine.physics.motors import MOTOR, drive
 
@@ -22,7 +22,6 @@ from divesim.engine.physics.motors import MOTOR, drive
 mujoco.set_mju_user_warning(logging.getLogger(__name__).debug)
 
 FIRST = np.zeros(1, np.int32)  # the `ids` for an Articulation with a single copy
-Poses = tuple[Floats, Floats]  # positions and orientations
 NO_MOTORS = np.zeros(0, MOTOR)
 
 

@@ -9,12 +9,11 @@ import esper
 
 from divesim.engine.ecs.bodies import Figure, Hull, Parts, RigidBody
 from divesim.engine.ecs.schedule import GRAVITY
-from divesim.engine.math.arrays import Floats, Ints
+from divesim.engine.math.arrays import Floats, Ints, Poses
 from divesim.engine.runtime.kernels import kernel
 from divesim.engine.water.fluid import CURRENT_CELL, DENSITY, FluidColumns, Singles, Vector
 
 Axes = tuple[Vector, Vector, Vector]
-Poses = tuple[Floats, Floats]  # positions and orientations
 
 # Drag coefficients on frontal area: Hoerner's for an ellipsoid of diameter d and length l.
 FORM_DRAG = 0.44  # times d/l

@@ -50,8 +50,7 @@ class Metrics:
     knee_bend: float  # at its deepest
     dish: float  # of the thighs forward from the chest's line, at its deepest
     toes: float  # pointed from flat, at their least in flight
-    closing: float  # from the take-off until the body is folded tight; 0 if it never is
-    come_out: float  # from then being so no more until the water
+    come_out: float  # from last being folded tight until the water; the whole flight if it never is
     held: float  # in a pike or a tuck, whichever the number names
     flown: float  # turned before the body first folds
     feet_apart: float  # at their widest in flight

@@ -117,12 +117,11 @@ def _approach(log: np.ndarray, hurdle: int, landing: int, start: int) -> dict[st
 def _shape(flight: np.ndarray) -> dict[str, float]:
     """Measure the form in the air, from the take-off to the first touch of the water."""
     tight = np.flatnonzero(flight["hips"].min(axis=1) >= np.radians(TIGHT))
-    first, last = tight[[0, -1]] if len(tight) else (0, 0)
+    last = tight[-1] if len(tight) else 0
     settled = min(round(FORMED / STEP), len(flight) - 1)
     return {
         "dish": float(np.degrees(flight["dish"][settled:].max())),
         "toes": float(np.degrees(flight["toes"][settled:].min())),
-        "closing": STEP * int(first),
         "come_out": STEP * int(len(flight) - 1 - last),
     }
 

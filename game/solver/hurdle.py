@@ -3,12 +3,14 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from divesim.engine.ecs.schedule import GRAVITY, STEP
 from divesim.engine.math.arrays import Floats
+from divesim.engine.runtime.errors import BadInput
 from divesim.game.apparatus.pool import Pool
 from divesim.game.athlete.diver import Diver
 from divesim.game.control.rig import Rig, build_rig, pads
@@ -50,6 +52,7 @@ def find_approach(
     A hurdle for the usual build can trip a diver who is far from it, and a search learns nothing
     from a fall. So builds on the way are solved first, each starting from the last.
     """
+    hurdle = Hurdle(dive, diver, build_rig(diver, dive, pool))
     alike = (x for x in (dive, *solved) if x.runs and x.place.kind == dive.place.kind)
     known, spent = [(), *(each.states for each in alike)], 0
     stages = math.ceil(abs(diver.height - USUAL_HEIGHT) / STAGE)
@@ -57,20 +60,17 @@ def find_approach(
         height = USUAL_HEIGHT + share * (diver.height - USUAL_HEIGHT)
         mass = USUAL_MASS + share * (diver.mass - USUAL_MASS)
         between = diver.model_copy(update={"height": float(height), "mass": float(mass)})
-        states, used = _search(dive, between, pool, known, random)
-        known, spent = [states, *known], spent + used
-    states, used = _search(dive, diver, pool, known, random)
+        with suppress(BadInput):  # a board that bears a child may not bear a build on the way
+            step = Hurdle(dive, between, build_rig(between, dive, pool))
+            states, used = _search(step, known, random)
+            known, spent = [states, *known], spent + used
+    states, used = _search(hurdle, known, random)
     return states, spent + used
 
 
 def _search(
-    dive: Dive,
-    diver: Diver,
-    pool: Pool,
-    known: Sequence[Sequence[State]],
-    random: np.random.Generator,
+    hurdle: "Hurdle", known: Sequence[Sequence[State]], random: np.random.Generator
 ) -> tuple[tuple[State, ...], int]:
-    hurdle = Hurdle(dive, diver, build_rig(diver, dive, pool))
     problem, batch = hurdle.problem, hurdle.batch
     distinct = {point.tobytes(): point for point in map(hurdle.point, known)}
     points = np.array([*distinct.values()][:POPULATION])

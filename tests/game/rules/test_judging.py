@@ -39,7 +39,6 @@ CLEAN = Metrics(
     knee_bend=140,
     dish=80,
     toes=55,
-    closing=0.3,
     come_out=0.17,
     held=0.9,
     flown=40,

@@ -176,6 +176,7 @@ def save_files(desk, folder):
 
 def change_the_technique_and_save_it(desk, mine):
     text = mine.read_text()
+    desk.moves("key Home")  # from just before a frame, a step is too short to show in the title
     for panel in "bpadst":
         desk.moves(f"key {panel} Right")
     desk.do("mousemove 730 185 mousedown 1 mousemove 735 185 mouseup 1 key b")

@@ -17,7 +17,8 @@ def original_of(dive: Dive, shipped: Iterable[Dive]) -> Dive | None:
     """
     for other in shipped:
         same = (other.number, other.place, other.runs) == (dive.number, dive.place, dive.runs)
-        if same and dive.starts_as_asked and other.solved_for == dive.solved_for:
+        copied = same and dive.starts_as_asked and other.solved_for == dive.solved_for
+        if copied and other.states != dive.states:
             template = Template(dive)
             own, theirs = template.values(dive.states), template.values(other.states)
             changed = sum(own.get(each) != theirs.get(each) for each in template.parameters)

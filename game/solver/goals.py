@@ -21,6 +21,7 @@ from divesim.game.solver.template import Template, spin
 Tries = Callable[[Floats], Iterable[list[float]]]  # an empty list for a failed rollout
 
 ANY = math.inf
+USUAL_HEIGHT, USUAL_MASS = 1.7, 65  # m and kg, for which the goals and the drills are tuned
 SETTLED = 60  # steps, for the body to take a position
 GUARD_AT = 0.6  # of the way from what is wanted to what is allowed
 GUARD_STEEPNESS = 10  # scales in that whole way
@@ -129,12 +130,12 @@ def faults(metrics: Metrics | None, dive: Dive, diver: Diver) -> list[str]:
 
 def size(diver: Diver) -> float:
     """Return a diver's inertia relative to that of a diver of 65 kg and 1.70 m."""
-    return diver.mass * diver.height**2 / (65 * 1.7**2)
+    return diver.mass * diver.height**2 / (USUAL_MASS * USUAL_HEIGHT**2)
 
 
 def vigour(diver: Diver) -> float:
     """Return a diver's jump speed relative to that of a full-strength man of 1.70 m."""
-    return math.sqrt(SEX_STRENGTH[diver.sex] * diver.strength * diver.height / 1.7)
+    return math.sqrt(SEX_STRENGTH[diver.sex] * diver.strength * diver.height / USUAL_HEIGHT)
 
 
 def no_hop(metrics: Metrics) -> Goal:

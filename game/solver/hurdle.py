@@ -17,9 +17,9 @@ from divesim.game.control.rig import Rig, build_rig, pads
 from divesim.game.control.senses import SENSES
 from divesim.game.dives.dive import Dive
 from divesim.game.dives.technique import Role, State
-from divesim.game.solver.goals import ANY, Goal, problem_of, size, vigour
+from divesim.game.solver.goals import ANY, USUAL_HEIGHT, USUAL_MASS, Goal, problem_of, size, vigour
 from divesim.game.solver.rollouts import Rollouts
-from divesim.game.solver.search import POPULATION, descend, evolve
+from divesim.game.solver.search import POPULATION, descend, distinct, evolve
 from divesim.game.solver.template import Template
 
 CROUCH = 0.46  # of the diver's height, where the mass centre is at the landing
@@ -27,7 +27,6 @@ GOOD = 2.0  # a cost at which the take-off can make up for the rest
 PATIENCE = 150  # rollouts after which twice that cost will do
 BUDGET = 900  # rollouts
 SPREAD = 0.03  # of each parameter's range, where a descent has stalled
-USUAL_HEIGHT, USUAL_MASS = 1.7, 65  # m and kg, for which the drills' hurdle is tuned
 STAGE = 0.05  # m of height, at most, from one build on the way to the next
 
 
@@ -72,8 +71,7 @@ def _search(
     hurdle: "Hurdle", known: Sequence[Sequence[State]], random: np.random.Generator
 ) -> tuple[tuple[State, ...], int]:
     problem, batch = hurdle.problem, hurdle.batch
-    distinct = {point.tobytes(): point for point in map(hurdle.point, known)}
-    points = np.array([*distinct.values()][:POPULATION])
+    points = distinct(map(hurdle.point, known))[:POPULATION]
     costs = problem.cost(problem.measure(points))
     best, least = points[costs.argmin()], costs.min()
     search = descend(problem, best, random)

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from divesim.engine.math.arrays import Floats
 from divesim.game.athlete.diver import Diver
 from divesim.game.dives.dive import Dive
 from divesim.game.dives.technique import Role
 from divesim.game.rules.number import Group
 from divesim.game.solver.estimate import momentum_needed
+from divesim.game.solver.search import distinct
 from divesim.game.solver.template import Template, entry_spin, spin
 
 TAKEOFF_ROLES = (Role.ROCK, Role.RISE, Role.CROUCH, Role.PRESS, Role.TAKEOFF)
@@ -22,7 +21,7 @@ def family(dive: Dive) -> tuple[Group, bool, bool]:
     return dive.number.group, dive.place.springboard, dive.runs
 
 
-def starts(template: Template, dive: Dive, diver: Diver, solved: Sequence[Dive]) -> list[Floats]:
+def starts(template: Template, dive: Dive, diver: Diver, solved: Sequence[Dive]) -> Floats:
     """Return starting points, likeliest first: whole techniques, mixed ones, then the guess."""
     number = dive.number
     solved = [other for other in solved if other.states]
@@ -67,5 +66,4 @@ def starts(template: Template, dive: Dive, diver: Diver, solved: Sequence[Dive])
         )
         for takeoff, flight in pairs
     ]
-    distinct = {point.tobytes(): point for point in [*points, template.guess]}
-    return [np.array(point) for point in distinct.values()]
+    return distinct([*points, template.guess])

@@ -1,4 +1,4 @@
-"""Many rollouts of one dive, simulated side by side from the stance to the water's surface."""
+"""Many rollouts of one dive, simulated side by side from the stance until under water."""
 
 from collections.abc import Sequence
 
@@ -56,7 +56,7 @@ class Rollouts:
     ) -> list[np.ndarray]:
         """Simulate each technique, and return its log of senses from the end of the stance.
 
-        A log ends at the water, or as the state numbered `until` begins. It is valid only until
+        A log ends under water, or as the state numbered `until` begins. It is valid only until
         the next run.
 
         Unless `solid`, the platform is taken away once the diver has left it. A rollout that

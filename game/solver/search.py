@@ -1,7 +1,7 @@
 """Three searches over the unit cube, each bringing a set of measures inside their bands."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +37,11 @@ class Problem:
     def cost(self, measures: Floats) -> Floats:
         softened = np.sqrt(1 + (self.misses(measures) / LINEAR_BEYOND) ** 2) - 1
         return np.nan_to_num(2 * LINEAR_BEYOND**2 * softened.sum(axis=-1), nan=LOST)
+
+
+def distinct(points: Iterable[Floats]) -> Floats:
+    """Stack points in their order, leaving out any repeats."""
+    return np.array([*{point.tobytes(): point for point in points}.values()])
 
 
 def descend(

@@ -100,7 +100,7 @@ class _Search:
     def search(self, solved: Sequence[Dive]) -> Steps:
         """Yield points and their costs: the starts, the quick search, then any long search."""
         problem = self._problem
-        points = np.array(starts(self.objective.template, self._dive, self._diver, solved))
+        points = starts(self.objective.template, self._dive, self._diver, solved)
         costs: list[float] = []
         for batch in filter(len, np.split(points, [2, 6])):
             costs += problem.cost(problem.measure(batch)).tolist()

@@ -8,6 +8,7 @@ import reprlib
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from numbers import Integral, Real
+from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -15,6 +16,7 @@ from divesim.engine.runtime.errors import BadInput
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Name = str | os.PathLike[str]  # a dive's number, the name of a content file, or a path
 
 _WORDS = {
     str: "text",
@@ -62,6 +64,11 @@ def listed(values: str | Sequence[str] | None) -> list[str]:
     """Split one text, or each of several, at its commas."""
     texts = [values] if isinstance(values, str) else values or ()
     return [word.strip() for text in texts for word in text.split(",")]
+
+
+def folders(content: Name | Sequence[Name]) -> list[Path]:
+    """Turn one folder, or several, into a list of paths."""
+    return [*map(Path, [content] if isinstance(content, str | os.PathLike) else content)]
 
 
 def _as(hint: Any, value: Any) -> Any:

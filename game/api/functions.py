@@ -14,11 +14,12 @@ from divesim.engine.motion import Motion
 from divesim.engine.render.quality import Quality
 from divesim.engine.runtime.errors import BadInput, Failure
 from divesim.engine.runtime.files import guarding
-from divesim.game.api.arguments import chosen, listed, type_checked
+from divesim.game.api.arguments import Name, chosen, folders, listed, type_checked
 from divesim.game.api.sources import (
     DEGREES,
     DIVE,
     MILLIMETRES,
+    Layout,
     Request,
     motion_of,
     place_of,
@@ -30,9 +31,7 @@ from divesim.game.viewing.style import Style
 
 LATEST = 60.0  # s to which a dive is performed for `at`
 
-Name = str | os.PathLike[str]  # a dive's number, the name of a content file, or a path
 Words = str | Sequence[str]  # as "a,b" or ["a", "b"]
-Layout = Literal["calspan", "ucin"]
 
 
 class DiveOptions(TypedDict, total=False):
@@ -259,10 +258,6 @@ def plot(
 
 def request_of(motion: Motion | Name, options: Mapping[str, Any]) -> Request:
     """Gather a MOTION and its options into a Request."""
-
-    def folders(content: Any) -> list[Path]:
-        return [*map(Path, [content] if isinstance(content, str | os.PathLike) else content)]
-
     readers: dict[str, Any] = {"place": place_of, "content": folders, "map": Path}
     readers |= {"diver": os.fspath, "pool": os.fspath, "units": str}
     given: dict[str, Any] = {

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from divesim.engine.runtime.errors import BadInput
 from divesim.engine.runtime.files import guarding, name_of, note_input
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 FIRST_DIVE = "307C"  # which the window opens on
 DEGREES, MILLIMETRES = 3.0, 12.7  # Jensen's tolerances, to which `export` compresses
+Layout = Literal["calspan", "ucin"]
 TABLE_OPTIONS = ("layout", "angle_units", "time_units")
 
 

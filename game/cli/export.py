@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from divesim.game.api.sources import DEGREES, MILLIMETRES
-from divesim.game.cli.options import Layout, MotionName, Output, finish, takes_motion
+from divesim.game.api.sources import DEGREES, MILLIMETRES, Layout
+from divesim.game.cli.options import MotionName, Output, finish, takes_motion
 from divesim.game.cli.process import uncollected
 
 

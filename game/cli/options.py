@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from divesim.engine.render.quality import Quality
 from divesim.engine.runtime.errors import BadInput, Failure, printable
-from divesim.game.api.sources import place_of
+from divesim.game.api.sources import Layout, place_of
 from divesim.game.apparatus.place import Place
 
 if TYPE_CHECKING:
@@ -47,7 +47,6 @@ Content = Annotated[
 Level = Annotated[
     Quality | None, Option("--quality", case_sensitive=False, help="How finely to draw.")
 ]
-Layout = Literal["calspan", "ucin"]
 Output = Annotated[
     Path, Option("-o", "--output", metavar="FILE", help="Its suffix picks the kind.")
 ]

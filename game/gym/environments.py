@@ -1,8 +1,6 @@
 """The Gymnasium environments: one diver, and many on one batch."""
 
 from collections.abc import Sequence
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +16,7 @@ from divesim.engine.ecs.schedule import STEP
 from divesim.engine.math.arrays import Bools, Floats
 from divesim.engine.motion import Motion
 from divesim.engine.runtime.errors import BadInput
+from divesim.game.api.arguments import Name, folders
 from divesim.game.api.sources import Request
 from divesim.game.apparatus.place import place_named
 from divesim.game.athlete.joints import AXES
@@ -26,7 +25,6 @@ from divesim.game.gym.replay import replay
 from divesim.game.simulation.attempt import Setup
 
 Info = dict[str, Any]
-Name = str | PathLike[str]
 
 
 class _Task:
@@ -51,14 +49,13 @@ class _Task:
     ) -> None:
         if render_mode is not None:
             raise BadInput("there is no render_mode; give `motion()` to `divesim.render`")
-        folders = [*map(Path, [content] if isinstance(content, str | PathLike) else content)]
         try:
             at = None if place is None else place_named(place)
         except ValueError as error:
             raise BadInput(f"place {error}") from None
         if approach not in (None, "standing", "running"):
             raise BadInput(f"approach should be standing or running, not {approach!r}")
-        request = Request(str(dive), at, diver, pool, approach, fulcrum, folders)
+        request = Request(str(dive), at, diver, pool, approach, fulcrum, folders(content))
         library = request.library
         setup = Setup(request.dive(), library.diver(diver), diver, library.pool(pool))
         self.episodes = Episodes(setup, copies, frame_skip, reset_noise_scale)
@@ -75,7 +72,7 @@ class _Task:
 
 
 class DiveEnv(_Task, Env[np.ndarray, np.ndarray]):
-    """One dive, from the stance to the first touch of the water. See docs/gym.md."""
+    """One dive, from the stance until the diver is under water. See docs/gym.md."""
 
     def __init__(self, **keywords: Any) -> None:
         super().__init__(1, **keywords)

@@ -1,4 +1,4 @@
-"""The pool's water, what can be done to it, and what the report and the judges read from it."""
+"""The pool's water, what can be done to it, and what the report reads from it."""
 
 from dataclasses import dataclass
 
@@ -44,7 +44,7 @@ class Filling:
 
 @dataclass
 class Splash:
-    """The judges' measure of one figure's entry: the spray thrown soon after it and near it."""
+    """The measure of one figure's entry: the spray thrown soon after it and near it."""
 
     litres: float = 0.0
     point: Floats | None = None  # x and y of the figure when it met the water
